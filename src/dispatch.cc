@@ -1,0 +1,81 @@
+// Picks a kernel for each function, type and tier, and runs it.
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdint>
+
+#include "everyfloat.h"
+#include "src/names.h"
+
+namespace everyfloat {
+namespace {
+
+// Null until the first call, and after it where there is no kernel.
+constinit std::atomic<const ef_kernel*> picks[EF_OP_COUNT][EF_TYPE_COUNT][EF_ACCURACY_COUNT];
+
+// Fills each slot once: a call on another thread may already be reading it.
+void PickDefaults() {
+  for (int isa = EF_ISA_COUNT - 1; isa >= 0; --isa) {
+    if (!ef_isa_available(static_cast<ef_isa>(isa))) continue;
+    for (size_t i = 0; const ef_kernel* kernel = ef_kernel_at(i); ++i) {
+      if (kernel->isa != isa || kernel->run == nullptr) continue;
+      for (int accuracy = 0; accuracy < EF_ACCURACY_COUNT; ++accuracy) {
+        auto& pick = picks[kernel->op][kernel->type][accuracy];
+        if ((kernel->default_for >> accuracy & 1) && pick == nullptr) pick = kernel;
+      }
+    }
+  }
+}
+
+bool IsValid(ef_op op, ef_type type, ef_accuracy accuracy) {
+  return InRange(op, EF_OP_COUNT) && InRange(type, EF_TYPE_COUNT) &&
+         InRange(accuracy, EF_ACCURACY_COUNT);
+}
+
+ef_status Run(const ef_kernel& kernel, size_t n, const void* x, void* y) {
+  if (x == nullptr || y == nullptr) [[unlikely]] {
+    return n == 0 ? EF_OK : EF_ERROR_INVALID_ARGUMENT;
+  }
+  const auto from = reinterpret_cast<uintptr_t>(x);
+  const auto to = reinterpret_cast<uintptr_t>(y);
+  const size_t bytes = n * kTypeSizes[kernel.type];
+  if (from != to && (to - from < bytes || from - to < bytes)) [[unlikely]] {
+    return EF_ERROR_OVERLAP;
+  }
+  kernel.run(n, x, y);
+  return EF_OK;
+}
+
+// Out of line, so that ef_apply saves no registers for it.
+[[gnu::noinline]] ef_status SelectAndRun(ef_op op, ef_type type, ef_accuracy accuracy, size_t n,
+                                         const void* x, void* y) {
+  const ef_kernel* kernel = nullptr;
+  const ef_status status = ef_kernel_select(op, type, accuracy, &kernel);
+  return status == EF_OK ? Run(*kernel, n, x, y) : status;
+}
+
+}  // namespace
+}  // namespace everyfloat
+
+using namespace everyfloat;
+
+ef_status ef_kernel_select(ef_op op, ef_type type, ef_accuracy accuracy, const ef_kernel** kernel) {
+  if (!IsValid(op, type, accuracy) || kernel == nullptr) return EF_ERROR_INVALID_ARGUMENT;
+  *kernel = picks[op][type][accuracy].load(std::memory_order_relaxed);
+  if (*kernel != nullptr) [[likely]]
+    return EF_OK;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, PickDefaults);
+  *kernel = picks[op][type][accuracy].load(std::memory_order_relaxed);
+  return *kernel != nullptr ? EF_OK : EF_ERROR_UNSUPPORTED;
+}
+
+ef_status ef_apply(ef_op op, ef_type type, ef_accuracy accuracy, size_t n, const void* x, void* y) {
+  if (!IsValid(op, type, accuracy)) [[unlikely]]
+    return EF_ERROR_INVALID_ARGUMENT;
+  // Relaxed is enough: a row is a constant.
+  const ef_kernel* kernel = picks[op][type][accuracy].load(std::memory_order_relaxed);
+  if (kernel == nullptr) [[unlikely]]
+    return SelectAndRun(op, type, accuracy, n, x, y);
+  return Run(*kernel, n, x, y);
+}
