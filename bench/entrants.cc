@@ -1,0 +1,62 @@
+#include "bench/entrants.h"
+
+#include <cstring>
+
+#include "bench/copy_loop.h"
+#include "common/run/machine.h"
+
+namespace everyfloat {
+
+Contender Entrant::On(const Arrays& arrays) const {
+  return {name, arrays.size(), 2 * arrays.bytes(), bind(arrays.size(), arrays.x(), arrays.y()),
+          counters};
+}
+
+const ef_kernel* PickOf(Function function, ef_accuracy accuracy) {
+  const ef_kernel* kernel = nullptr;
+  return ef_kernel_select(function.op, function.type, accuracy, &kernel) == EF_OK ? kernel
+                                                                                  : nullptr;
+}
+
+Entrant KernelEntrant(const ef_kernel& kernel) {
+  Counters counters = {{"bound", kernel.max_ulp}};
+  for (const ef_accuracy tier : kTiers) {
+    if (PickOf({kernel.type, kernel.op}, tier) == &kernel) {
+      counters[std::string("pick_") + ef_accuracy_name(tier)] = 1;
+    }
+  }
+  const auto bind = [run = kernel.run](size_t n, const void* x, void* y) {
+    return Repeatedly([=] { run(n, x, y); });
+  };
+  return {kernel.name, bind, counters};
+}
+
+Entrant SubjectEntrant(const Subject& subject) {
+  const auto bind = [run = subject.run](size_t n, const void* x, void* y) {
+    return Repeatedly([=] { run(n, x, y); });
+  };
+  return {subject.name, bind};
+}
+
+Entrant ApplyEntrant(Function function, ef_accuracy accuracy) {
+  const auto bind = [=](size_t n, const void* x, void* y) {
+    return Repeatedly([=] { ef_apply(function.op, function.type, accuracy, n, x, y); });
+  };
+  return {function.Name() + "/apply/" + ef_accuracy_name(accuracy), bind};
+}
+
+Entrant MemcpyEntrant(Function function) {
+  const auto bind = [size = ef_type_size(function.type)](size_t n, const void* x, void* y) {
+    return Repeatedly([x, y, bytes = n * size] { std::memcpy(y, x, bytes); });
+  };
+  return {function.Name() + "/copy/memcpy", bind};
+}
+
+Entrant CopyLoopEntrant(Function function) {
+  const auto bind = [size = ef_type_size(function.type)](size_t n, const void* x, void* y) {
+    return Repeatedly([x, y, bytes = n * size, copy = CopyLoop(BestIsa())] { copy(bytes, x, y); });
+  };
+  return {function.Name() + "/copy/loop", bind};
+}
+
+}  // namespace everyfloat

@@ -1,0 +1,170 @@
+#include "bench/inputs.h"
+
+#include <fp16.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <cfloat>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <random>
+
+#include "common/error.h"
+
+namespace everyfloat {
+namespace {
+
+struct Limits {
+  double smallest;
+  double smallest_normal;
+  double largest;
+};
+
+Limits LimitsOf(ef_type type) {
+  switch (type) {
+    case EF_TYPE_F16:
+      return {0x1p-24, 0x1p-14, 0x1.ffcp15};
+    case EF_TYPE_BF16:
+      return {0x1p-133, 0x1p-126, 0x1.fep127};
+    case EF_TYPE_F64:
+      return {DBL_TRUE_MIN, DBL_MIN, DBL_MAX};
+    default:
+      return {FLT_TRUE_MIN, FLT_MIN, FLT_MAX};
+  }
+}
+
+// The x at which a function that decays to the left has fallen to `magnitude`.
+double WhereTailFallsTo(ef_op op, double magnitude) {
+  const auto tail = [op](long double x) {
+    if (op == EF_OP_GELU) return -x / 2 * std::erfc(-x / std::sqrt(2.0L));
+    return (op == EF_OP_SILU ? -x : 1) * std::exp(x);
+  };
+  double left = -1000;
+  double right = -2;
+  while (right - left > 1e-6) {
+    const double middle = (left + right) / 2;
+    (tail(middle) < magnitude ? left : right) = middle;
+  }
+  return right;
+}
+
+template <class T>
+void Put(T value, char* to) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+void Encode(ef_type type, double value, char* to) {
+  const auto single = static_cast<float>(value);
+  switch (type) {
+    case EF_TYPE_F16:
+      return Put(fp16_ieee_from_fp32_value(single), to);
+    case EF_TYPE_BF16:
+      return Put(static_cast<uint16_t>(std::bit_cast<uint32_t>(single) >> 16), to);
+    case EF_TYPE_F64:
+      return Put(value, to);
+    default:
+      return Put(single, to);
+  }
+}
+
+// Not <random>'s distributions, which differ from one standard library to the next.
+double Draw(const InputClass& inputs, std::mt19937_64& random) {
+  const double share = static_cast<double>(random() >> 11) * 0x1p-53;
+  if (inputs.masked && random() % 10 == 0) return -INFINITY;
+  const double value =
+      inputs.by_binade ? std::exp2(std::lerp(std::log2(inputs.low), std::log2(inputs.high), share))
+                       : std::lerp(inputs.low, inputs.high, share);
+  return inputs.both_signs && random() % 2 == 0 ? -value : value;
+}
+
+}  // namespace
+
+std::vector<InputClass> InputClassesOf(Function function) {
+  const auto is_any_of = [&](auto... ops) { return ((function.op == ops) || ...); };
+  const bool decays = is_any_of(EF_OP_SIGMOID, EF_OP_SILU, EF_OP_GELU, EF_OP_EXP);
+  const bool periodic = is_any_of(EF_OP_SIN, EF_OP_COS);
+  const bool positive = is_any_of(EF_OP_LOG, EF_OP_SQRT, EF_OP_RSQRT);
+  const auto [smallest, normal, largest] = LimitsOf(function.type);
+
+  std::vector<InputClass> classes = {{"typical", positive ? 0.01 : -10, positive ? 100.0 : 10}};
+  const auto add = [&](const char* name, double low, double high) {
+    classes.push_back({name, low, high, /*by_binade=*/true, /*both_signs=*/!positive});
+  };
+  if (periodic) {
+    add("huge", std::min(0x1p24, largest / 64), largest);
+  } else if (decays || function.op == EF_OP_TANH) {
+    add("saturated", -2 * std::log(smallest), 1e4);
+  } else {
+    add("saturated", std::sqrt(largest), largest);
+  }
+  add("subnormal", smallest, normal / 2);
+  if (decays) {
+    classes.push_back({"underflow", WhereTailFallsTo(function.op, smallest),
+                       WhereTailFallsTo(function.op, normal)});
+  } else if (periodic || is_any_of(EF_OP_TANH, EF_OP_SQUARE)) {
+    add("underflow", std::sqrt(smallest), std::sqrt(normal));
+  }
+  classes.push_back({"masked", classes[0].low, classes[0].high, false, false, /*masked=*/true});
+  return classes;
+}
+
+void CheckInputClassName(std::string_view name) {
+  for (const char* known : {"typical", "saturated", "huge", "subnormal", "underflow", "masked"}) {
+    if (name == known) return;
+  }
+  throw Error(
+      "'{}' is no class of inputs; use typical, saturated, huge, subnormal, underflow or masked",
+      name);
+}
+
+InputClass CustomInputs(const std::string& range, ef_type type) {
+  const auto parse = [&](const std::string& text) {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    // To the evaluator, hexadecimal with no exponent is a bit pattern.
+    const bool bits = text.find_first_of("xX") != std::string::npos &&
+                      text.find_first_of("pP") == std::string::npos;
+    if (text.empty() || *end != '\0' || bits || !(std::abs(value) <= LimitsOf(type).largest)) {
+      throw Error("the range '{}' is not LO:HI with two finite {} values, such as -8:0x1p3", range,
+                  ef_type_name(type));
+    }
+    return value;
+  };
+  const size_t colon = range.find(':');
+  const double low = parse(range.substr(0, colon));
+  const double high = parse(colon == std::string::npos ? "" : range.substr(colon + 1));
+  if (low > high) throw Error("the range '{}' is reversed; put the lower end first", range);
+  return {"custom", low, high};
+}
+
+size_t InCacheSize(ef_type type) { return type == EF_TYPE_F64 ? 2048 : 4096; }
+
+Arrays::Memory Arrays::Allocate(size_t bytes) {
+  constexpr size_t kPage = 4096;
+  const size_t padded = (bytes / kPage + 2) * kPage;
+  // Linux would grant more, and then kill the process for touching it.
+  const auto memory_bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  Memory memory(padded < memory_bytes / 3 ? static_cast<char*>(std::aligned_alloc(kPage, padded))
+                                          : nullptr);
+  if (!memory)
+    throw Error("there is no room for two arrays of {} bytes; use a smaller size", bytes);
+  std::memset(memory.get(), 0, padded);
+  return memory;
+}
+
+Arrays::Arrays(ef_type type, const InputClass& inputs, size_t n)
+    : n_(n), bytes_(n * ef_type_size(type)), x_(Allocate(bytes_)), y_(Allocate(bytes_)) {
+  // Longer arrays repeat, with a period that no branch predictor can learn.
+  const size_t period = std::min<size_t>(bytes_, 1 << 22);
+  std::mt19937_64 random;
+  for (size_t at = 0; at < period; at += ef_type_size(type)) {
+    Encode(type, Draw(inputs, random), x_.get() + at);
+  }
+  for (size_t at = period; at < bytes_; at += period) {
+    std::memcpy(x_.get() + at, x_.get(), std::min(period, bytes_ - at));
+  }
+}
+
+}  // namespace everyfloat

@@ -1,0 +1,70 @@
+#include "bench/bench.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/run/options.h"
+
+namespace everyfloat::cli {
+namespace {
+
+constexpr const char* kFooter =
+    R"(A row is named <function>/<isa>/<variant>/<inputs>/<size>. In place of an ISA stand `apply`
+(ef_apply), `peer` (built with --config=peers), `foreign` and `copy`.
+time/standard is a row's time over that of our standard pick; speed/rival is its speed over that of
+the fastest peer or foreign kernel.
+
+Examples:
+  everyfloat bench f32-sigmoid
+  everyfloat bench f32-tanh f32-exp --sizes 4096 --inputs typical --benchmark_filter='avx2|peer'
+  everyfloat bench f32-gelu --range=-3:3 --sizes 8,1000
+  everyfloat bench all --sizes 4096 --benchmark_repetitions=10 --benchmark_out=new.json)";
+
+struct Options {
+  std::vector<std::string> functions;
+  BenchOptions bench;
+  RunOptions run;
+};
+
+Action Declare(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  command.footer(kFooter);
+  command.add_option("function", options->functions, "Such as f32-sigmoid; or all")->required();
+  command
+      .add_option("--sizes", options->bench.sizes,
+                  "Elements in a call; by default 1 to past the last cache")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(int64_t{1}, int64_t{1} << 40).description(""))
+      ->type_name("N,...");
+  command
+      .add_option("--inputs", options->bench.inputs,
+                  "Of typical, saturated, huge, subnormal, underflow and masked")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("CLASS,...");
+  command.add_option("--range", options->bench.range, "Time inputs uniform in this range")
+      ->type_name("LO:HI");
+  AddRunOptions(command, options->run);
+
+  return [options] {
+    std::vector<Function> functions;
+    for (const std::string& name : options->functions) {
+      for (const Function f :
+           name == "all" ? Function::AllFloat() : std::vector{Function::Parse(name)}) {
+        if (std::ranges::count(functions, f) == 0) functions.push_back(f);
+      }
+    }
+    Run run(options->run);
+    Bench(run, functions, options->bench);
+    run.Finish();
+    return Verdict::kPass;
+  };
+}
+
+const Command kBench("bench", "Race a function's kernels, and its peers", Declare);
+
+}  // namespace
+}  // namespace everyfloat::cli
