@@ -1,0 +1,162 @@
+#include "fit/rounding.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/error.h"
+#include "fit/lattice.h"
+
+namespace everyfloat::fit {
+namespace {
+
+// Refitting after each rounding costs the fourth power of this.
+constexpr size_t kMaxRefitted = 16;
+
+template <class Function>
+Approximation Mapped(Approximation approximation, Function function) {
+  for (const bool in_denominator : {false, true}) {
+    Polynomial& p = in_denominator ? approximation.denominator : approximation.numerator;
+    for (int k = 0; k < std::ssize(p); ++k) p[k] = function(Term{in_denominator, k}, p[k]);
+  }
+  return approximation;
+}
+
+// How far a unit change in each free coefficient moves the error.
+std::vector<Real> Leverage(const Shape& shape, const Minimax& ideal) {
+  std::vector<Real> leverage(shape.free.size());
+  for (const Row& row : Linearize(shape, ideal.reference, shape.With(ideal.values))) {
+    for (size_t k = 0; k < leverage.size(); ++k) {
+      leverage[k] = std::max<Real>(leverage[k], abs(row.slopes[k]));
+    }
+  }
+  return leverage;
+}
+
+// A coefficient that ought to be zero comes out of the search as a speck.
+Minimax WithoutSpecks(const Shape& shape, Minimax ideal, const Survey& survey) {
+  const std::vector<Real> leverage = Leverage(shape, ideal);
+  for (size_t k = 0; k < leverage.size(); ++k) {
+    const Real effect = leverage[k] * abs(Real(ideal.values[k]));
+    if (effect <= (ideal.error >> 44) + survey.noise()) ideal.values[k] = 0;
+  }
+  return ideal;
+}
+
+Approximation ToDecimals(const Approximation& ideal, const Survey& survey) {
+  const Real error = survey.MaxError(ideal);
+  for (int digits = 20;; digits += digits / 4) {
+    Approximation rounded =
+        Mapped(ideal, [&](Term, const Rational& value) { return RoundToDigits(value, digits); });
+    if (survey.MaxError(rounded) <= error + (error >> 42) + survey.noise()) return rounded;
+  }
+}
+
+// Points that split each gap of the reference evenly. The error crosses zero about mid-gap.
+std::vector<Sample> Between(const std::vector<Sample>& reference, const Survey& survey, int parts) {
+  std::vector<Sample> samples;
+  for (size_t i = 1; i < reference.size(); ++i) {
+    for (int part = 0; part < parts; ++part) {
+      const Real step = (reference[i].x - reference[i - 1].x) / parts;
+      samples.push_back(survey.goal().At(reference[i - 1].x + step * (part + 0.5)));
+    }
+  }
+  return samples;
+}
+
+// Keeps the best of the candidates that it is shown.
+class Contest {
+ public:
+  Contest(const Approximation& ideal, const Type& type, const Survey& survey)
+      : type_(type),
+        survey_(survey),
+        best_(
+            Mapped(ideal, [&](Term t, const Rational& c) { return RoundCoefficient(t, c, type); })),
+        error_(survey.MaxError(best_)) {}
+
+  const Approximation& best() const { return best_; }
+
+  void Enter(const Approximation& candidate) {
+    bool held = true;
+    Approximation rounded = Mapped(candidate, [&](Term, const Rational& value) {
+      held = held && type_.Holds(value);
+      return type_.Round(value);
+    });
+    if (!held) return;
+    const Real error = survey_.MaxError(rounded);
+    if (error >= error_) return;
+    best_ = std::move(rounded);
+    error_ = error;
+  }
+
+  void EnterLatticePoints(const Shape& shape, const Minimax& ideal) {
+    for (const int parts : {1, 3}) {
+      std::vector<Row> rows =
+          Linearize(shape, Between(ideal.reference, survey_, parts), shape.With(ideal.values));
+      const std::vector<Real> values(ideal.values.begin(), ideal.values.end());
+      for (Row& row : rows) row.target = Dot(row.slopes, values);
+      EnterLatticePoint(shape, ideal, rows);
+    }
+  }
+
+ private:
+  void EnterLatticePoint(const Shape& shape, const Minimax& ideal, const std::vector<Row>& rows) {
+    std::vector<int> ulps(ideal.values.size());
+    for (size_t k = 0; k < ulps.size(); ++k) ulps[k] = type_.UlpExponent(ideal.values[k]);
+    // A coefficient may move to a higher binade, where the type is coarser than was assumed.
+    for (int attempt = 0; attempt < 4; ++attempt) {
+      const auto values = NearLatticePoint(rows, ulps, ideal.values);
+      if (!values) return;
+      const std::vector<int> assumed = ulps;
+      for (size_t k = 0; k < ulps.size(); ++k) {
+        ulps[k] = std::max(ulps[k], type_.UlpExponent((*values)[k]));
+      }
+      Enter(shape.With(*values));
+      if (ulps == assumed) return;
+    }
+  }
+
+  const Type& type_;
+  const Survey& survey_;
+  Approximation best_;
+  Real error_;
+};
+
+}  // namespace
+
+Rational RoundCoefficient(Term term, const Rational& value, const Type& type) {
+  if (!type.Holds(value)) {
+    throw Error(
+        "{} cannot hold the coefficient {} = {}; use a wider --type, a lower degree or --basis "
+        "chebyshev",
+        type.name, term.Name(), Decimal(RoundToDigits(value, 4)));
+  }
+  return type.Round(value);
+}
+
+Approximation RoundCoefficients(const Shape& whole, const Minimax& found, const Type& type,
+                                Survey& survey) {
+  Shape shape = whole;
+  std::optional<Minimax> ideal = WithoutSpecks(shape, found, survey);
+  if (type.IsReal()) return ToDecimals(shape.With(ideal->values), survey);
+
+  Contest contest(shape.With(ideal->values), type, survey);
+  if (found.error <= survey.noise()) return contest.best();
+  // The lattice finds a neighbour of the ideal. But a coarse coefficient, once rounded, can move
+  // the ideal for the rest, so fix the coarsest, fit the others again, and repeat.
+  while (ideal && !shape.free.empty()) {
+    contest.EnterLatticePoints(shape, *ideal);
+    if (shape.free.size() > kMaxRefitted) break;
+    std::vector<Real> steps = Leverage(shape, *ideal);
+    for (size_t k = 0; k < steps.size(); ++k) {
+      steps[k] *= Real(Power(2, type.UlpExponent(ideal->values[k])));
+    }
+    const size_t coarsest = std::ranges::max_element(steps, std::less()) - steps.begin();
+    if (steps[coarsest] < ideal->error >> 12) break;
+    shape = shape.Fixing(coarsest, type.Round(ideal->values[coarsest]));
+    ideal = FindMinimax(shape, survey, /*bits=*/12);
+    if (ideal) contest.Enter(shape.With(ideal->values));
+  }
+  return contest.best();
+}
+
+}  // namespace everyfloat::fit

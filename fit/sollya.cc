@@ -1,0 +1,103 @@
+#include "fit/sollya.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace everyfloat::fit::sollya {
+namespace {
+
+// Beyond this a number counts as infinite or as tiny, rather than fill memory as a Rational.
+constexpr mpfr_exp_t kMaxExponent = 1 << 16;
+
+mpfr_prec_t Precision() { return static_cast<mpfr_prec_t>(mpf_get_default_prec()); }
+
+class Float {
+ public:
+  Float() { mpfr_init2(value_, Precision()); }
+  Float(const Rational& value, mpfr_rnd_t direction) {
+    const auto bits = static_cast<mpfr_prec_t>(mpz_sizeinbase(value.get_num_mpz_t(), 2));
+    mpfr_init2(value_, std::max(bits, Precision()));
+    mpfr_set_q(value_, value.get_mpq_t(), direction);
+  }
+  Float(const Float&) = delete;
+  Float& operator=(const Float&) = delete;
+  ~Float() { mpfr_clear(value_); }
+
+  mpfr_ptr get() { return value_; }
+
+  std::optional<Rational> ToRational(mpfr_rnd_t direction) const {
+    if (mpfr_zero_p(value_)) return 0;
+    if (!mpfr_number_p(value_) || mpfr_get_exp(value_) > kMaxExponent) return {};
+    if (mpfr_get_exp(value_) < -kMaxExponent) {
+      const int sign = mpfr_sgn(value_);
+      if (direction != (sign > 0 ? MPFR_RNDU : MPFR_RNDD)) return 0;
+      return sign * Power(2, -kMaxExponent);
+    }
+    Rational result;
+    mpfr_get_q(result.get_mpq_t(), value_);
+    return result;
+  }
+
+ private:
+  mpfr_t value_;
+};
+
+}  // namespace
+
+void Start() {
+  [[maybe_unused]] static const bool started = [] {
+    sollya_lib_init();
+    return sollya_lib_install_msg_callback([](sollya_msg_t, void*) { return 0; }, nullptr) != 0;
+  }();
+}
+
+Object Constant(const Rational& value) {
+  Start();
+  return Object(sollya_lib_constant_from_mpq(Rational(value).get_mpq_t()));
+}
+
+Object Range(const Interval& interval) {
+  Start();
+  return Object(sollya_lib_range_from_bounds(Float(interval.low, MPFR_RNDD).get(),
+                                             Float(interval.high, MPFR_RNDU).get()));
+}
+
+Object List(const std::vector<Object>& elements) {
+  std::vector<sollya_obj_t> borrowed(elements.size());
+  std::ranges::transform(elements, borrowed.begin(), [](const Object& e) { return e.get(); });
+  return Object(sollya_lib_list(borrowed.data(), static_cast<int>(borrowed.size())));
+}
+
+std::vector<Object> Elements(const Object& list) {
+  sollya_obj_t* elements = nullptr;
+  int count = 0;
+  int is_endless = 0;
+  if (!sollya_lib_get_list_elements(&elements, &count, &is_endless, list.get())) return {};
+  std::vector<Object> owned(elements, elements + count);
+  sollya_lib_free(static_cast<void*>(elements));
+  return owned;
+}
+
+std::optional<Interval> Bounds(const Object& range) {
+  Float low;
+  Float high;
+  if (!sollya_lib_get_bounds_from_range(low.get(), high.get(), range.get())) return {};
+  const auto from = low.ToRational(MPFR_RNDD);
+  const auto to = high.ToRational(MPFR_RNDU);
+  if (!from || !to) return {};
+  return Interval{*from, *to};
+}
+
+std::optional<Rational> Value(const Object& function, const Rational& x) {
+  Float y;
+  const sollya_fp_result_t result = sollya_lib_evaluate_function_at_point(
+      y.get(), function.get(), Float(x, MPFR_RNDN).get(), nullptr);
+  if (result & (SOLLYA_FP_FLAG_FAILURE | SOLLYA_FP_FLAG_INFINITY_CONTAINED)) return {};
+  return y.ToRational(MPFR_RNDN);
+}
+
+std::optional<Interval> Enclose(const Object& function, const Interval& x) {
+  return Bounds(Object(sollya_lib_evaluate(function.get(), Range(x).get())));
+}
+
+}  // namespace everyfloat::fit::sollya

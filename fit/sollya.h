@@ -1,0 +1,34 @@
+// Ownership of libsollya's objects, and their conversion to and from our numbers.
+#pragma once
+
+#include <sollya.h>
+
+#include <memory>
+#include <optional>
+#include <type_traits>
+#include <vector>
+
+#include "fit/expression.h"
+
+namespace everyfloat::fit::sollya {
+
+struct Clear {
+  void operator()(sollya_obj_t object) const { sollya_lib_clear_obj(object); }
+};
+using Object = std::unique_ptr<std::remove_pointer_t<sollya_obj_t>, Clear>;
+
+// Call before anything else of libsollya's. The functions here do.
+void Start();
+
+Object Constant(const Rational& value);
+// The ends are rounded outward if they are not dyadic.
+Object Range(const Interval& interval);
+Object List(const std::vector<Object>& elements);
+
+// These give nothing for an error, an infinity or a NaN.
+std::vector<Object> Elements(const Object& list);
+std::optional<Interval> Bounds(const Object& range);
+std::optional<Rational> Value(const Object& function, const Rational& x);
+std::optional<Interval> Enclose(const Object& function, const Interval& x);
+
+}  // namespace everyfloat::fit::sollya

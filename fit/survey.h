@@ -1,0 +1,43 @@
+// The search for the peaks of an error curve. It proves nothing.
+#pragma once
+
+#include <vector>
+
+#include "fit/goal.h"
+
+namespace everyfloat::fit {
+
+struct Peak {
+  Sample sample;
+  Real height;
+};
+
+class Survey {
+ public:
+  // Looks only at x >= 0 if `folded`. The grid suits an approximation of the given degree.
+  Survey(const Goal& goal, bool folded, int degree);
+
+  const Goal& goal() const { return goal_; }
+  // In ascending order.
+  const std::vector<Sample>& grid() const { return grid_; }
+  // An error this small is lost in the working precision.
+  const Real& noise() const { return noise_; }
+
+  // Adds the point, and others between it and its neighbours, so the grid follows the action.
+  void Refine(const Sample& sample);
+  // The highest comes first.
+  std::vector<Peak> Peaks(const Approximation& approximation) const;
+  Real MaxError(const Approximation& approximation) const { return Peaks(approximation)[0].height; }
+
+ private:
+  void Insert(const Sample& sample);
+
+  const Goal& goal_;
+  std::vector<Sample> grid_;
+  Real noise_;
+};
+
+// The working precision that such a fit needs, in bits.
+int PrecisionFor(Domain domain, int degree);
+
+}  // namespace everyfloat::fit
