@@ -1,0 +1,37 @@
+// Two Google Benchmark programs, run in turn until each row is known to be slower or not.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/results/comparison.h"
+#include "bench/results/results.h"
+
+namespace everyfloat::results {
+
+enum class Side { kOld, kNew };
+
+struct Track {
+  // Runs one process, on the named rows or else on all. Gives nothing once time is up.
+  std::function<std::optional<Results>(Side side, const std::vector<std::string>& rows)> run;
+  // Asked after the first runs.
+  std::function<size_t(size_t rows)> rows_per_process;
+  unsigned seed = 0;
+};
+
+// The statistics of a race.
+Comparison Race(const Track& track, const Limits& limits);
+
+struct RaceOptions {
+  std::string old_program, new_program;
+  std::vector<std::string> arguments;  // For both.
+  double budget_seconds = 600;
+  Clock clock = Clock::kReal;
+};
+
+// A race between real programs.
+Comparison Race(const RaceOptions& options, const Limits& limits);
+
+}  // namespace everyfloat::results
