@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "everyfloat/quantized.h"
+
 namespace everyfloat {
 namespace {
 
@@ -48,3 +50,13 @@ ef_status ef_accuracy_from_name(const char* name, ef_accuracy* accuracy) {
 ef_status ef_isa_from_name(const char* name, ef_isa* isa) { return Parse(kIsaNames, name, isa); }
 
 size_t ef_type_size(ef_type type) { return InRange(type, EF_TYPE_COUNT) ? kTypeSizes[type] : 0; }
+
+constexpr std::array<const char*, EF_ARITHMETIC_COUNT> kArithmeticNames = {"nearest", "tflite",
+                                                                           "nnacl"};
+
+const char* ef_arithmetic_name(ef_arithmetic arithmetic) {
+  return NameOf(kArithmeticNames, arithmetic);
+}
+ef_status ef_arithmetic_from_name(const char* name, ef_arithmetic* arithmetic) {
+  return Parse(kArithmeticNames, name, arithmetic);
+}

@@ -3,6 +3,7 @@
 
 #include "everyfloat.h"
 #include "src/kernel_list.h"
+#include "src/quantized/tables.h"
 
 namespace everyfloat {
 
@@ -10,6 +11,9 @@ extern const KernelList kSigmoidKernels;
 
 constexpr const KernelList* kRegistry[] = {
     &kSigmoidKernels,
+    &kLookupKernels,
+    &kInterpolationKernels,
+    &kRequantizeKernels,
 };
 
 }  // namespace everyfloat

@@ -1,0 +1,129 @@
+// Kernels that look every output up in the plan's table.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "src/quantized/lookup.cc"
+#include <hwy/foreach_target.h>
+
+#include "src/quantized/shuffle-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace everyfloat::HWY_NAMESPACE {
+namespace {
+using namespace hn;
+using namespace quantized;
+
+// Loads come in fours before their stores, which for all that the CPU knows could alias them.
+template <class T>
+HWY_INLINE void LookUpEach(size_t n, const T* x, T* y, const T* table) {
+  size_t i = 0;
+  for (; i + 4 <= n; i += 4) {
+    const T a = table[x[i]], b = table[x[i + 1]], c = table[x[i + 2]], d = table[x[i + 3]];
+    y[i] = a, y[i + 1] = b, y[i + 2] = c, y[i + 3] = d;
+  }
+  for (; i < n; ++i) y[i] = table[x[i]];
+}
+
+[[maybe_unused]] void LoadBytes(size_t n, const void* x, void* y, const void* table) {
+  LookUpEach(n, static_cast<const uint8_t*>(x), static_cast<uint8_t*>(y),
+             static_cast<const ByteTable*>(table)->outputs.data());
+}
+
+[[maybe_unused]] void LoadWords(size_t n, const void* x, void* y, const void* table) {
+  LookUpEach(n, static_cast<const int16_t*>(x), static_cast<int16_t*>(y),
+             static_cast<const WordTable*>(table)->outputs + 32768);
+}
+
+[[maybe_unused]] constexpr auto ByteRows(const char* variant, ef_table_kernel_fn run,
+                                         bool is_default) {
+  return std::array{Row(EF_TYPE_S8, "table", kIsa, variant, run, is_default),
+                    Row(EF_TYPE_U8, "table", kIsa, variant, run, is_default)};
+}
+
+#if EF_HAS_BYTE_SHUFFLE
+
+// `restrict` lets the compiler keep slices of the table in registers.
+template <class Leaf, size_t kCount>
+HWY_NOINLINE void FindBytes(size_t n, const void* x, void* y, const ByteTable* HWY_RESTRICT table) {
+  const ScalableTag<uint8_t> d;
+  const Bytes& entries = std::same_as<Leaf, ShuffleChain> ? table->chained_window : table->outputs;
+  MapVectors(d, n, x, y, [&](const uint8_t* codes) HWY_ATTR EF_ALWAYS_INLINE {
+    auto index = LoadU(d, codes);
+    if constexpr (kCount < 256) {
+      index = SaturatedSub(Xor(index, Set(d, table->sign_bit)), Set(d, table->first));
+      index = Min(index, Set(d, table->span));
+    }
+    return FindByte<Leaf, kCount>(entries.data(), index);
+  });
+}
+
+template <class Leaf>
+void RunBytes(size_t n, const void* x, void* y, const void* table) {
+  const auto* bytes = static_cast<const ByteTable*>(table);
+  if (n < Lanes(ScalableTag<uint8_t>())) {
+    LoadBytes(n, x, y, table);
+  } else if constexpr (std::same_as<Leaf, ShuffleChain>) {
+    static constexpr std::array kByChains = {FindBytes<Leaf, kChain>, FindBytes<Leaf, 2 * kChain>,
+                                             FindBytes<Leaf, 3 * kChain>, FindBytes<Leaf, 256>};
+    kByChains[bytes->span / kChain](n, x, y, bytes);
+  } else {
+    FindBytes<Leaf, 256>(n, x, y, bytes);
+  }
+}
+
+[[maybe_unused]] void GatherWords(size_t n, const void* x, void* y, const void* table) {
+  const ScalableTag<int16_t> d;
+  const ScalableTag<int32_t> d32;
+  if (n < Lanes(d)) {
+    LoadWords(n, x, y, table);
+    return;
+  }
+  const auto* words =
+      reinterpret_cast<const int32_t*>(static_cast<const WordTable*>(table)->outputs);
+  const auto gather = [&](Vec<decltype(d32)> codes) HWY_ATTR {
+    return BitCast(d, GatherOffset(d32, words, ShiftLeft<1>(Add(codes, Set(d32, 32768)))));
+  };
+  MapVectors(d, n, x, y, [&](const int16_t* in) HWY_ATTR {
+    const auto codes = LoadU(d, in);
+    return InterleaveEven(d, gather(PromoteEvenTo(d32, codes)), gather(PromoteOddTo(d32, codes)));
+  });
+}
+
+constexpr auto GatherRows() {
+  if constexpr (kHasGather) {
+    return std::array{Row(EF_TYPE_S16, "table", kIsa, "gather", GatherWords, false)};
+  } else {
+    return std::array<ef_kernel, 0>{};
+  }
+}
+
+template <bool kExists>
+constexpr auto PermuteRows() {
+  if constexpr (kExists) {
+    return ByteRows("permute32", RunBytes<PermutePair>, true);
+  } else {
+    return std::array<ef_kernel, 0>{};
+  }
+}
+
+// On Arm a shuffle's index needs masking, and NEON's permute takes half the instructions.
+constexpr auto kRows =
+    Join(ByteRows("shuffle16", RunBytes<ShuffleChain>, kShuffleIgnoresMiddleBits),
+         PermuteRows<kHasTwoVectorPermute>(), GatherRows());
+
+#elif HWY_TARGET == HWY_SCALAR
+
+constexpr auto kRows = Join(ByteRows("load", LoadBytes, true),
+                            std::array{Row(EF_TYPE_S16, "table", kIsa, "load", LoadWords, true)});
+
+#else
+
+constexpr std::array<ef_kernel, 0> kRows = {};
+
+#endif
+
+}  // namespace
+}  // namespace everyfloat::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+EF_EXPORT_ROWS(kLookupKernels)
+#endif

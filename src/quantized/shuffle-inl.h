@@ -1,0 +1,94 @@
+// Looking up bytes in a table of up to 256, without leaving the vector registers.
+#if defined(EF_QUANTIZED_SHUFFLE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef EF_QUANTIZED_SHUFFLE_INL_H_
+#undef EF_QUANTIZED_SHUFFLE_INL_H_
+#else
+#define EF_QUANTIZED_SHUFFLE_INL_H_
+#endif
+
+#include <bit>
+
+#include "src/quantized/tables.h"
+#include "src/simd/target-inl.h"
+
+// What the target can do. Where it has no byte shuffle, the scalar kernels serve.
+#undef EF_HAS_BYTE_SHUFFLE
+#define EF_HAS_BYTE_SHUFFLE (HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE2)
+#define EF_ALWAYS_INLINE __attribute__((always_inline))
+
+HWY_BEFORE_NAMESPACE();
+namespace everyfloat::HWY_NAMESPACE {
+
+inline constexpr bool kShuffleIgnoresMiddleBits = HWY_ARCH_X86;
+inline constexpr bool kHasTwoVectorPermute = HWY_TARGET_IS_NEON;
+inline constexpr bool kHasGather = HWY_MAX_BYTES > 16;
+
+// Stores map(x + i) at y + i, for at least one vector of elements. The last vector overlaps the
+// one before it; it is mapped first, while its inputs are still there in case y is x.
+template <class D, class Map>
+HWY_INLINE void MapVectors(D d, size_t n, const void* x, void* y, const Map& map) {
+  const auto* in = static_cast<const hn::TFromD<D>*>(x);
+  auto* out = static_cast<hn::TFromD<D>*>(y);
+  const size_t last = n - hn::Lanes(d);
+  const auto last_outputs = map(in + last);
+  for (size_t i = 0; i < last; i += hn::Lanes(d)) hn::StoreU(map(in + i), d, out + i);
+  hn::StoreU(last_outputs, d, out + last);
+}
+
+#if EF_HAS_BYTE_SHUFFLE
+
+// Up to one chain of a Chained table. Slices past the index's own see a negative index.
+struct ShuffleChain {
+  static constexpr size_t kEntries = quantized::kChain;
+
+  template <size_t kCount, class V>
+  static HWY_INLINE V Find(const uint8_t* table, V index) {
+    const hn::DFromV<V> d;
+    V entry = hn::Zero(d);
+    V rest = hn::And(index, hn::Set(d, kEntries - 1));
+    HWY_UNROLL(4)
+    for (size_t slice = 0; slice < kCount; slice += quantized::kSlice) {
+      const V control = kShuffleIgnoresMiddleBits ? rest : hn::And(rest, hn::Set(d, 0x8F));
+      entry = hn::Xor(entry, hn::TableLookupBytesOr0(hn::LoadDup128(d, table + slice), control));
+      rest = hn::Sub(rest, hn::Set(d, quantized::kSlice));
+    }
+    return entry;
+  }
+};
+
+// 32 entries of a plain table, in two vectors of 16 bytes.
+struct PermutePair {
+  static constexpr size_t kEntries = 32;
+
+  template <size_t kCount, class V>
+  static HWY_INLINE V Find(const uint8_t* table, V index) {
+    const hn::DFromV<V> d;
+    return hn::TwoTablesLookupLanes(d, hn::LoadU(d, table), hn::LoadU(d, table + 16),
+                                    hn::IndicesFromVec(d, hn::And(index, hn::Set(d, 31))));
+  }
+};
+
+// table[index], for index < kCount: a Leaf for each piece, and the index's high bits to choose.
+// The leaves share their index vectors, so 256 entries take 16 shuffles, 12 xors and 3 blends.
+template <class Leaf, size_t kCount, class V>
+HWY_INLINE V FindByte(const uint8_t* table, V index) {
+  if constexpr (kCount <= Leaf::kEntries) {
+    return Leaf::template Find<kCount>(table, index);
+  } else {
+    constexpr size_t kHalf = std::bit_ceil(kCount) / 2;
+    const hn::DFromV<V> d;
+    const hn::RebindToSigned<decltype(d)> di;
+    const auto choice = hn::ShiftLeft<7 - std::countr_zero(kHalf)>(hn::BitCast(di, index));
+    const V lower = FindByte<Leaf, kHalf>(table, index);
+    const V upper = FindByte<Leaf, kCount - kHalf>(table + kHalf, index);
+    return hn::BitCast(
+        d, hn::IfNegativeThenElse(choice, hn::BitCast(di, upper), hn::BitCast(di, lower)));
+  }
+}
+
+#endif  // EF_HAS_BYTE_SHUFFLE
+
+}  // namespace everyfloat::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
