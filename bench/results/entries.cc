@@ -111,10 +111,11 @@ class Reader final : public nlohmann::json::json_sax_t {
   bool end_array() override { return Ascend(); }
 
   bool string(std::string& text) override {
-    if (InEntry() && !Store(kTexts, text)) Store(kNumbers, ParseNumber(text));
+    if (InEntry() && Store(kTexts, text)) return true;
     if (InCache() && key_ == "type") entries_.caches.back().type = text;
     if (depth_ == 2 && section_ == "context") entries_.context[key_] = text;
-    return true;
+    const std::optional<double> number = ParseNumber(text);
+    return !number || Number(*number);
   }
 
   bool number_float(double number, const std::string& /*text*/) override { return Number(number); }

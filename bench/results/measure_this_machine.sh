@@ -3,8 +3,7 @@
 #   scripts/bazel run [--config=peers] //bench:dashboard [-- FUNCTION...]
 set -euo pipefail
 
-everyfloat=$(realpath "$1")
-shift
+everyfloat=$PWD/cli/everyfloat
 (($#)) || set -- f32-sigmoid
 cd "${BUILD_WORKING_DIRECTORY:-.}"
 folder=$PWD/everyfloat-results

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -56,6 +57,16 @@ class Child {
     if (id_ != 0 && kill(id_, SIGKILL) == 0) waitpid(id_, nullptr, 0);
   }
 
+  // The scheduler has no cause to move it back.
+  void MoveTo(int cpu) const {
+    cpu_set_t allowed, one;
+    if (sched_getaffinity(id_, sizeof allowed, &allowed) != 0 || !CPU_ISSET(cpu, &allowed)) return;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    sched_setaffinity(id_, sizeof one, &one);
+    sched_setaffinity(id_, sizeof allowed, &allowed);
+  }
+
   // Gives its wait status once it has ended.
   std::optional<int> Reap() {
     int status = 0;
@@ -80,11 +91,16 @@ std::string LastLine(const Descriptor& file) {
 }  // namespace
 
 std::optional<Finished> RunProgram(const std::vector<std::string>& command, int descriptor,
-                                   size_t max_bytes, Deadline deadline) {
+                                   size_t max_bytes, Deadline deadline, std::optional<int> cpu) {
   const Descriptor errors(memfd_create("stderr", MFD_CLOEXEC));
   int ends[2];
   const Descriptor reader(pipe2(ends, O_CLOEXEC) == 0 ? ends[0] : -1);
   Child child(command, descriptor, Descriptor(ends[1]), errors);
+  // More than once, as Linux places a wrapper script anew when that starts the real program.
+  for (int milliseconds = 1; cpu && milliseconds <= 4; milliseconds *= 2) {
+    poll(nullptr, 0, milliseconds);
+    child.MoveTo(*cpu);
+  }
 
   Finished finished;
   // The pipe's end will not do for the program's: something that it started may hold it open.

@@ -19,8 +19,10 @@ struct Finished {
 };
 
 // Gives nothing if the deadline came first, and the program was killed. A program that cannot be
-// started, or writes more than `max_bytes`, is an Error. Its name is looked up in PATH.
+// started, or writes more than `max_bytes`, is an Error. Its name is looked up in PATH. It is set
+// down on `cpu`, if one is given, but is free to use the others.
 std::optional<Finished> RunProgram(const std::vector<std::string>& command, int descriptor,
-                                   size_t max_bytes, Deadline deadline);
+                                   size_t max_bytes, Deadline deadline,
+                                   std::optional<int> cpu = {});
 
 }  // namespace everyfloat::results

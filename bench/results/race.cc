@@ -13,6 +13,7 @@
 #include "bench/results/process.h"
 #include "bench/results/text.h"
 #include "common/error.h"
+#include "common/run/machine.h"
 #include "common/run/progress.h"
 
 namespace everyfloat::results {
@@ -20,7 +21,9 @@ namespace {
 
 // A round is one process of each program, back to back, so that both meet the same noise.
 constexpr size_t kMinRounds = 8;
-constexpr size_t kMaxRounds = 200;
+// A row that is this well known and still undecided lies at the threshold itself.
+constexpr size_t kManyRounds = 100;
+constexpr double kFineError = 0.004;
 // The evidence is looked at after every round, so each look must be much stricter than one test.
 constexpr double kSignificanceOfLook = 0.001;
 
@@ -58,7 +61,8 @@ class Lane {
     const bool cleared = 1 - p_within_threshold <= kSignificanceOfLook;
     const bool convicted =
         p_within_threshold <= kSignificance && change.PValueAbove(0) * rows_ <= kSignificanceOfLook;
-    settled_ = cleared || convicted || log_ratios_.size() == kMaxRounds;
+    settled_ = cleared || convicted ||
+               (log_ratios_.size() >= kManyRounds && change.standard_error < kFineError);
   }
 
   Timing Result() const {
@@ -72,6 +76,9 @@ class Lane {
       timing.doubt = fmt::format("time ran out {}; raise --budget, or race fewer rows",
                                  suspected_ ? "before its slowdown was confirmed"
                                             : "after " + Count(log_ratios_.size(), "round"));
+    } else if (!settled_ && timing.log_ratio.ConfidenceInterval(0.95).low <= threshold_ / 2 &&
+               timing.log_ratio.ConfidenceInterval(0.95).high > 2 * threshold_) {
+      timing.doubt = "time ran out while it was still too noisy to judge; raise --budget";
     }
     return timing;
   }
@@ -144,7 +151,10 @@ class Programs {
 
   std::optional<Results> Run(Side side, const std::vector<std::string>& rows) {
     const Deadline start = Now();
-    const std::optional<Finished> run = Start(side, rows.empty() ? "" : Filter(rows));
+    // Each core has neighbours of its own, so both sides of a round must have the same core.
+    const std::optional<Finished> run =
+        rows.empty() ? Start(side, "")
+                     : Start(side, Filter(rows), cpus_[turns_++ / 2 % cpus_.size()]);
     if (!run) return std::nullopt;
     if (rows.empty()) whole_run_ = Now() - start;
 
@@ -166,7 +176,11 @@ class Programs {
     const Deadline start = Now();
     Start(Side::kNew, "--benchmark_list_tests=true");
     const Seconds startup = Now() - start;
-    const Seconds row = std::max(whole_run_ - startup, Seconds(1e-3)) / static_cast<double>(rows);
+    Seconds row = std::max(whole_run_ - startup, Seconds(1e-3)) / static_cast<double>(rows);
+    if (row < Seconds(0.05)) {
+      row *= 3;
+      repetitions_ *= 3;
+    }
     return static_cast<size_t>(std::clamp(std::max(Seconds(0.1), 5 * startup) / row, 1.0, 200.0));
   }
 
@@ -188,7 +202,8 @@ class Programs {
   }
 
   // Of two flags the later wins: the user may change how long a run is, but not where it goes.
-  std::optional<Finished> Start(Side side, const std::string& flag) const {
+  std::optional<Finished> Start(Side side, const std::string& flag,
+                                std::optional<int> cpu = {}) const {
     const std::string& path = PathOf(side);
     std::vector<std::string> command = {
         std::filesystem::exists(path) ? std::filesystem::absolute(path).string() : path};
@@ -196,16 +211,21 @@ class Programs {
     const auto flags = std::find_if(theirs.begin(), theirs.end(),
                                     [](const std::string& a) { return a.starts_with('-'); });
     command.insert(command.end(), theirs.begin(), flags);  // A subcommand stays in front.
-    command.insert(command.end(), {"--benchmark_min_time=0.003", "--benchmark_repetitions=3"});
+    // Shorter than a time slice, so that some repetition runs undisturbed.
+    command.emplace_back("--benchmark_min_time=0.001");
+    command.push_back(fmt::format("--benchmark_repetitions={}", repetitions_));
     command.insert(command.end(), flags, theirs.end());
     command.insert(command.end(), {"--benchmark_out=/dev/fd/3", "--benchmark_out_format=json"});
     if (!flag.empty()) command.push_back(flag);
-    return RunProgram(command, /*descriptor=*/3, kMaxResultBytes, deadline_);
+    return RunProgram(command, /*descriptor=*/3, kMaxResultBytes, deadline_, cpu);
   }
 
   const RaceOptions& options_;
   Deadline deadline_;
   Seconds whole_run_ = {};
+  int repetitions_ = 2;  // Quick rows get more.
+  std::vector<int> cpus_ = AllowedCpus();
+  size_t turns_ = 0;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "bench/results/results.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -37,12 +39,12 @@ void NameTheRun(Entry& entry) {
 }
 
 std::optional<double> Nanoseconds(const Entry& entry, Clock clock, const std::string& source) {
-  constexpr std::pair<std::string_view, double> kUnits[] = {
+  constexpr std::pair<const char*, double> kUnits[] = {
       {"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
   const std::optional<double> time = clock == Clock::kReal ? entry.real_time : entry.cpu_time;
   if (!time) return std::nullopt;
   for (const auto& [unit, nanoseconds] : kUnits) {
-    if (unit == entry.time_unit) return *time * nanoseconds;
+    if (strcasecmp(unit, entry.time_unit.c_str()) == 0) return *time * nanoseconds;
   }
   throw Error("'{}' times '{}' in '{}'; the units are ns, us, ms and s", source,
               Printable(entry.name), Printable(entry.time_unit));
@@ -120,8 +122,10 @@ std::string Describe(const std::vector<Cache>& caches) {
   std::string text;
   for (const Cache& cache : caches) {
     if (cache.type == "Instruction") continue;
-    // Early versions took a kibibyte for 1000 bytes.
-    const double kibibyte = std::fmod(cache.size, 1000) == 0 ? 1000 : 1024;
+    // Early versions counted a kibibyte as a thousand bytes, or a million.
+    const double kibibyte = std::fmod(cache.size, 1e6) == 0   ? 1e6
+                            : std::fmod(cache.size, 1e3) == 0 ? 1e3
+                                                              : 1024;
     text +=
         fmt::format("{}L{} {} KiB", text.empty() ? "" : ", ", cache.level, cache.size / kibibyte);
   }

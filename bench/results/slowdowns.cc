@@ -93,7 +93,8 @@ class Search {
         floor_(Floor(times)),
         threshold_(std::log1p(search.threshold)),
         window_(std::min(search.window, times.size())),
-        significance_(kSignificance / static_cast<double>(search.rows)),
+        rows_(static_cast<double>(search.rows)),
+        significance_(kSignificance / rows_),
         share_disturbed_(search.share_disturbed) {}
 
   std::vector<Change> Run() && {
@@ -250,6 +251,9 @@ class Search {
       const Flanks flanks = Flanks{begin, cut, end}.Narrowed(kLongFlank);
       const Samples before = flanks.Before(times_), after = flanks.After(times_);
       if (std::ranges::min(after) <= std::ranges::max(before) + threshold_) continue;
+      // Not worth a mention if noise alone does this to some row in most runs.
+      const bool doubled = std::ranges::min(after) > std::ranges::max(before) + std::log(2);
+      if (!doubled && std::pow(share_disturbed_, after.size()) * rows_ > 1) return;
       return Report(ChangeKind::kUnconfirmed,
                     {cut - 1, cut, Level(before).value, Level(after).value}, true);
     }
@@ -259,6 +263,7 @@ class Search {
   std::vector<double> floor_;
   double threshold_;
   size_t window_;
+  double rows_;
   double significance_;
   double share_disturbed_;
   std::vector<Step> steps_;  // In order.

@@ -68,7 +68,12 @@ TEST(Race, CatchesASlowdown) {
 TEST(Race, EndsEvenAtTheThreshold) {
   Machine machine = {.ratio = 1.05};
   machine.Race();
-  EXPECT_LT(machine.processes, 1000);
+  EXPECT_LT(machine.processes, 2000);
+}
+
+TEST(Race, CannotTellWhileItIsTooNoisy) {
+  const Comparison comparison = Machine{.max_processes = 60, .luck = {0.5, 0}}.Race();
+  EXPECT_NE(comparison.doubt.find("too noisy"), std::string::npos) << comparison.doubt;
 }
 
 TEST(Race, NeverPassesASlowdownForLackOfTime) {

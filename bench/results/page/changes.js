@@ -116,6 +116,7 @@ function drawHistory(row, accuracy, findings) {
     data: [{x: place.get(f.from), y: height(f.before)}, {x: place.get(f.to), y: height(f.after)}],
     showLine: true,
     pointRadius: 4,
+    clip: false,
     ...coloured(f.standing ? COLOURS.bad : COLOURS.grey),
   }));
   const runs = {
@@ -127,11 +128,12 @@ function drawHistory(row, accuracy, findings) {
     showLine: points.length <= 200,
     borderWidth: points.length <= 200 ? 1 : 0,
     pointRadius: points.length <= 200 ? 2.5 : 1.5,
+    clip: false,
     ...coloured(COLOURS.ours),
   };
   const commitAt = (x) => points[x] ? shortCommit(RUNS[points[x].run]).slice(0, 16) : '';
   plot('history', [...marks, runs], {
-    x: axis('', {title: {}, min: 0, max: Math.max(points.length - 1, 1), offset: true,
+    x: axis('', {title: {}, min: 0, max: Math.max(points.length - 1, 1),
                  ticks: {precision: 0, maxTicksLimit: 6, maxRotation: 0, callback: commitAt}}),
     // A flat line should look flat, so the axis spans the threshold at least.
     y: axis('', {title: {}, suggestedMin: top / (1 + 3 * DATA.threshold), ticks: {maxTicksLimit: 6, callback: show}}),

@@ -48,16 +48,20 @@ const pointNames = {
     const taken = named.map(({x, y}) => ({left: x - 5, right: x + 5, y}));
     ctx.save();
     ctx.font = `11px ${Chart.defaults.font.family}`;
-    ctx.textBaseline = 'middle';
+    Object.assign(ctx, {textBaseline: 'middle', strokeStyle: '#fff', lineWidth: 3, lineJoin: 'round'});
     for (const {x, y, name, set} of named) {
       const width = ctx.measureText(name).width;
-      const room = [0, -12, 12].flatMap((dy) => [x + 9, x - 9 - width].map(
-          (left) => ({left, right: left + width, y: y + dy})))
+      const [left, right] = [x - 9 - width, x + 9];
+      // Above and to the left of the front there is nothing.
+      const places = set.label === 'peer' ? [[right, 0], [left, 0]] : [[left, -6], [right, -10]];
+      const room = [...places, [x - width / 2, -14], [right, 11], [left, 11], [x - width / 2, 14]]
+          .map(([start, down]) => ({left: start, right: start + width, y: y + down}))
           .find((box) => box.left > chartArea.left && box.right < chartArea.right &&
               !taken.some((t) => Math.abs(t.y - box.y) < 11 && t.left < box.right && box.left < t.right));
       if (!room) continue;
       taken.push(room);
       ctx.fillStyle = set.borderColor;
+      ctx.strokeText(name, room.left, room.y);
       ctx.fillText(name, room.left, room.y);
     }
     ctx.restore();
@@ -132,11 +136,11 @@ function drawKernels(cpu) {
   const ofFunction = all.filter((row) => row.func === func);
   const latest = current(ofFunction.filter(isKernel));
   const inputs = distinct(latest.map(({input}) => input));
-  const input = choose('input', inputs, prefer(inputs, 'typical'), (name) => `${name} inputs`);
+  const input = choose('input', inputs, prefer(inputs, 'typical'));
   const ofInput = latest.filter((row) => row.input === input);
   const sizes = distinct(ofInput.map(({size}) => size)).sort((a, b) => a - b);
   const inCache = sizes.findLast((n) => n <= 4096) ?? sizes[0];
-  const size = choose('size', sizes, inCache, (n) => count(n, 'element'));
+  const size = choose('size', sizes, inCache, (n) => `n = ${n}`);
 
   const kernels = ofInput.filter((row) => row.size === size)
       .map((row) => ({...row, error: errorOf(row, cpu)}))

@@ -41,8 +41,8 @@ function answerScaling(line, memcpy, unit) {
   byId('scaling-answer').replaceChildren(
       element('b', '', line.label),
       ` peaks at ${figure(peak.speed)} ${unit} a nanosecond, at size ${figure(peak.size)}.`,
-      last === peak ? '' : ` At ${figure(last.size)} it does ${figure(last.speed)}.`,
-      copy ? ` At its largest size it has ${Math.round(100 * last.speed / copy.speed)}% of memcpy's speed.` : '');
+      ` At ${figure(last.size)} it does ${figure(last.speed)}`,
+      copy ? `, ${Math.round(100 * last.speed / copy.speed)}% of memcpy's speed.` : '.');
 }
 
 function drawScaling(cpu, kernelRows) {

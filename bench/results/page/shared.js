@@ -114,7 +114,7 @@ const logAxis = (text, more = {}) => axis(text, {
   ...more,
 });
 
-const LEGEND = {position: 'bottom', labels: {usePointStyle: true, boxWidth: 7, padding: 12}};
+const LEGEND = {position: 'bottom', labels: {usePointStyle: true, boxWidth: 7, boxHeight: 7, padding: 12}};
 
 // A point's `tip` is its tooltip.
 function plot(id, datasets, scales, {legend = LEGEND, plugins = []} = {}) {
