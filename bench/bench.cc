@@ -159,7 +159,7 @@ std::string Table(const Heat& heat, const std::vector<Timing>& timings) {
     const double seconds = timings[i].seconds;
     const double rate = 1e-9 * static_cast<double>(heat.n) / seconds;
     table += fmt::format("  {:26}{:12.1f}{:11.3f}{:9.2f}{:8.1f}{}{}{}\n",
-                         entrant.name.substr(entrant.name.find('/') + 1), 1e9 * seconds, 1 / rate,
+                         WithoutFunction(entrant.name), 1e9 * seconds, 1 / rate,
                          rate, rate * static_cast<double>(2 * ef_type_size(heat.function.type)),
                          column(standard, fmt::format("{:.2f}x", seconds / standard)),
                          column(rival, fmt::format("{:.2f}x", rival / seconds)), Notes(entrant));

@@ -18,6 +18,19 @@ const ef_kernel* PickOf(Function function, ef_accuracy accuracy) {
                                                                                   : nullptr;
 }
 
+std::vector<const ef_kernel*> AvailableKernels(Function function) {
+  std::vector<const ef_kernel*> kernels = KernelsOf(function);
+  std::erase_if(kernels, [](const ef_kernel* kernel) { return !ef_isa_available(kernel->isa); });
+  return kernels;
+}
+
+const ef_kernel* DefaultAmong(const std::vector<const ef_kernel*>& kernels, ef_accuracy accuracy) {
+  for (const ef_kernel* kernel : kernels) {
+    if ((kernel->default_for >> accuracy & 1) != 0) return kernel;
+  }
+  return nullptr;
+}
+
 Entrant KernelEntrant(const ef_kernel& kernel) {
   Counters counters = {{"bound", kernel.max_ulp}};
   for (const ef_accuracy tier : kTiers) {

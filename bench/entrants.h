@@ -29,6 +29,14 @@ Entrant CopyLoopEntrant(Function function);
 // The kernel that dispatch picks, or null if it has none.
 const ef_kernel* PickOf(Function function, ef_accuracy accuracy);
 
+// The function's kernels that may run here, best ISA first.
+std::vector<const ef_kernel*> AvailableKernels(Function function);
+// The first of the kernels that is its ISA's default for the tier, or null.
+const ef_kernel* DefaultAmong(const std::vector<const ef_kernel*>& kernels, ef_accuracy accuracy);
+
+// "avx2/p5" for "f32-sigmoid/avx2/p5".
+inline std::string WithoutFunction(const std::string& name) { return name.substr(name.find('/') + 1); }
+
 inline constexpr ef_accuracy kTiers[] = {EF_ACCURACY_PRECISE, EF_ACCURACY_STANDARD,
                                          EF_ACCURACY_FAST, EF_ACCURACY_CUSTOM};
 

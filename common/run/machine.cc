@@ -42,6 +42,14 @@ ef_isa BestIsa() {
 
 size_t LastCacheBytes() { return cpuinfo_initialize() ? cpuinfo_get_max_cache_size() : 0; }
 
+std::string Compiler() {
+#ifdef __clang__
+  return fmt::format("Clang {}.{}.{}", __clang_major__, __clang_minor__, __clang_patchlevel__);
+#else
+  return "GCC " __VERSION__;
+#endif
+}
+
 std::vector<int> AllowedCpus() {
   cpu_set_t set;
   if (sched_getaffinity(0, sizeof set, &set) != 0) throw Error("cannot list this machine's CPUs");
@@ -52,13 +60,15 @@ std::vector<int> AllowedCpus() {
   return cpus;
 }
 
-void PinTo(int cpu) {
+void ConfineTo(const std::vector<int>& cpus) {
   cpuinfo_initialize();  // It must see every CPU.
   cpu_set_t set;
   CPU_ZERO(&set);
-  if (cpu >= 0 && cpu < CPU_SETSIZE) CPU_SET(cpu, &set);
+  for (const int cpu : cpus) {
+ if (cpu >= 0 && cpu < CPU_SETSIZE) CPU_SET(cpu, &set);
+}
   if (sched_setaffinity(0, sizeof set, &set) != 0) {
-    throw Error("cannot run on CPU {}; give --cpu one of {}", cpu, fmt::join(AllowedCpus(), ", "));
+    throw Error("cannot run on CPU {}; give --cpu one of {}", fmt::join(cpus, ", "), fmt::join(AllowedCpus(), ", "));
   }
 }
 

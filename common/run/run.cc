@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <numeric>
 #include <sstream>
+#include <utility>
 
 #include "common/commit.h"
 #include "common/error.h"
@@ -21,12 +22,6 @@ namespace everyfloat {
 namespace {
 
 using Record = benchmark::BenchmarkReporter::Run;
-
-#ifdef __clang__
-constexpr const char* kCompiler = __VERSION__;
-#else
-constexpr const char* kCompiler = "GCC " __VERSION__;
-#endif
 
 benchmark::TimeUnit ParseTimeUnit(std::string_view name) {
   for (const auto unit : {benchmark::kNanosecond, benchmark::kMicrosecond, benchmark::kMillisecond,
@@ -146,7 +141,7 @@ Run::Run(RunOptions options, std::string_view default_time_unit) : options_(std:
       {"cpu_key", CpuKey()},
       {"core_type", CoreType()},
       {"isa", ef_isa_name(BestIsa())},
-      {"compiler", kCompiler},
+      {"compiler", Compiler()},
       {"highway_version", fmt::format("{}.{}.{}", HWY_MAJOR, HWY_MINOR, HWY_PATCH)},
       {"glibc_version", gnu_get_libc_version()},
   });
