@@ -8,24 +8,13 @@
 
 #include "bench/entrants.h"
 #include "bench/peers/peers.h"
+#include "bench/quantized/heats.h"
 #include "common/error.h"
 #include "common/run/machine.h"
 #include "common/run/progress.h"
 
 namespace everyfloat {
 namespace {
-
-// Entrants that race on the same arrays.
-struct Heat {
-  Function function;
-  InputClass inputs;
-  size_t n;
-  std::vector<Entrant> entrants;
-
-  std::string RowName(const Entrant& entrant) const {
-    return fmt::format("{}/{}/{}", entrant.name, inputs.name, n);
-  }
-};
 
 std::vector<Entrant> EntrantsOf(Function function, const std::vector<Subject>& foreign) {
   std::vector<Entrant> entrants;
@@ -68,8 +57,22 @@ std::vector<InputClass> ChosenInputs(Function function, const BenchOptions& opti
 
 std::vector<Heat> PlanHeats(const std::vector<Function>& functions, const BenchOptions& options) {
   std::ranges::for_each(options.inputs, CheckInputClassName);
+  if (options.quantized != quantized::Choices() &&
+      std::ranges::none_of(functions, &Function::IsQuantized)) {
+    throw Error("scales, zero points and arithmetics are for s8, u8 and s16; leave them out");
+  }
   std::vector<Heat> heats;
   for (const Function function : functions) {
+    if (function.IsQuantized()) {
+      if (!options.inputs.empty() || !options.range.empty()) {
+        throw Error("{} is timed on all its codes; use --input-scale, not --inputs or --range",
+                    function.Name());
+      }
+      const auto sizes = options.sizes.empty() ? DefaultSizes(function.type) : options.sizes;
+      std::ranges::move(quantized::HeatsOf(function, options.quantized, sizes, options.foreign),
+                        std::back_inserter(heats));
+      continue;
+    }
     const std::vector<Entrant> entrants = EntrantsOf(function, options.foreign);
     for (const InputClass& inputs : ChosenInputs(function, options)) {
       std::vector<size_t> sizes = options.sizes;

@@ -1,4 +1,4 @@
-// `everyfloat bench` for the floating-point types.
+// `everyfloat bench`.
 #pragma once
 
 #include <string>
@@ -6,6 +6,7 @@
 
 #include "common/run/run.h"
 #include "common/subject.h"
+#include "eval/quantized/settings.h"
 
 namespace everyfloat {
 
@@ -14,6 +15,7 @@ struct BenchOptions {
   std::vector<std::string> inputs;  // Names of input classes. If empty, all.
   std::string range;                // "LO:HI", for the class `custom`.
   std::vector<Subject> foreign;     // If any, they race only our picks, the peers and the copies.
+  quantized::Choices quantized;
 };
 
 // One race for each function, input class and size. Adds its rows and its table to the run.

@@ -1,6 +1,8 @@
 // What can be raced on a function's arrays: kernels, ef_apply, peers and plain copies.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -18,6 +20,18 @@ struct Entrant {
 
   // The arrays must outlive the contender.
   Contender On(const Arrays& arrays) const;
+};
+
+// Entrants that race on the same arrays.
+struct Heat {
+  Function function;
+  InputClass inputs;
+  size_t n;
+  std::vector<Entrant> entrants;
+
+  std::string RowName(const Entrant& entrant) const {
+    return fmt::format("{}/{}/{}", entrant.name, inputs.name, n);
+  }
 };
 
 Entrant KernelEntrant(const ef_kernel& kernel);

@@ -64,6 +64,11 @@ void Encode(ef_type type, double value, char* to) {
       return Put(static_cast<uint16_t>(std::bit_cast<uint32_t>(single) >> 16), to);
     case EF_TYPE_F64:
       return Put(value, to);
+    case EF_TYPE_S8:
+    case EF_TYPE_U8:
+      return Put(static_cast<uint8_t>(static_cast<int>(std::floor(value))), to);
+    case EF_TYPE_S16:
+      return Put(static_cast<int16_t>(std::floor(value)), to);
     default:
       return Put(single, to);
   }

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <memory>
 
+#include "bench/quantized/requantize.h"
 #include "cli/command.h"
+#include "cli/quantized/options.h"
 #include "cli/run/options.h"
 
 namespace everyfloat::cli {
@@ -20,6 +22,7 @@ Examples:
   everyfloat bench f32-sigmoid
   everyfloat bench f32-tanh f32-exp --sizes 4096 --inputs typical --benchmark_filter='avx2|peer'
   everyfloat bench f32-gelu --range=-3:3 --sizes 8,1000
+  everyfloat bench s16-tanh --input-scale 0.0003 --sizes 4096
   everyfloat bench all --sizes 4096 --benchmark_repetitions=10 --benchmark_out=new.json)";
 
 struct Options {
@@ -31,7 +34,8 @@ struct Options {
 Action Declare(CLI::App& command) {
   const auto options = std::make_shared<Options>();
   command.footer(kFooter);
-  command.add_option("function", options->functions, "Such as f32-sigmoid; or all")->required();
+  command.add_option("function", options->functions, "Such as f32-sigmoid; or all, or requantize")
+      ->required();
   command
       .add_option("--sizes", options->bench.sizes,
                   "Elements in a call; by default 1 to past the last cache")
@@ -47,9 +51,14 @@ Action Declare(CLI::App& command) {
       ->type_name("CLASS,...");
   command.add_option("--range", options->bench.range, "Time inputs uniform in this range")
       ->type_name("LO:HI");
+  AddQuantizationOptions(command, options->bench.quantized, /*lists=*/false);
   AddRunOptions(command, options->run);
 
   return [options] {
+    if (options->functions == std::vector<std::string>{"requantize"}) {
+      quantized::BenchRequantize(options->run, options->bench.sizes);
+      return Verdict::kPass;
+    }
     std::vector<Function> functions;
     for (const std::string& name : options->functions) {
       for (const Function f :
