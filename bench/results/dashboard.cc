@@ -45,8 +45,6 @@ json SeriesJson(const std::string& name, const Series& series) {
 std::string DashboardPage(const History& history, const Review& review,
                           const ReviewOptions& options) {
   json data = {{"threshold", options.limits.threshold},
-               {"window", options.window},
-               {"doubt", history.unreadable.empty() ? review.doubt : ""},
                {"unreadable", history.unreadable},
                {"findings", json::array()}};
   for (const auto& [file, cpu, provenance, measured] : history.runs) {
@@ -58,7 +56,8 @@ std::string DashboardPage(const History& history, const Review& review,
   for (const auto& [cpu, by_name] : history.series) {
     json rows = json::array();
     for (const auto& [name, series] : by_name) rows.push_back(SeriesJson(name, series));
-    data["cpus"].push_back({{"name", cpu}, {"rows", std::move(rows)}});
+    data["cpus"].push_back(
+        {{"name", cpu}, {"tooYoung", review.too_young.contains(cpu)}, {"rows", std::move(rows)}});
   }
   for (const Finding& finding : review.findings) {
     const Change& change = finding.change;

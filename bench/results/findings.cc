@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <string_view>
 #include <tuple>
+#include <utility>
 
 #include "bench/results/statistics.h"
 #include "bench/results/table.h"
@@ -19,11 +21,13 @@ std::vector<double> LogTimes(const Series& series) {
   return times;
 }
 
-// An error is exact, so one run is proof. Only sweeps of as many inputs are compared.
+// An error is exact, so one run is proof. Only sweeps of the same inputs are compared.
 std::vector<Change> FindLossesOfAccuracy(const std::vector<AccuracyPoint>& points, size_t window,
                                          const Limits& limits) {
-  std::map<double, std::vector<size_t>> by_inputs;
-  for (size_t i = 0; i < points.size(); ++i) by_inputs[points[i].accuracy.inputs].push_back(i);
+  std::map<std::pair<double, std::string_view>, std::vector<size_t>> by_inputs;
+  for (size_t i = 0; i < points.size(); ++i) {
+    by_inputs[{points[i].accuracy.inputs, points[i].accuracy.range}].push_back(i);
+  }
 
   std::vector<Change> changes;
   for (const auto& [inputs, indices] : by_inputs) {
@@ -115,10 +119,11 @@ class Reviewer {
       most_times = std::max(most_times, series.times.size());
       most_errors = std::max(most_errors, series.errors.size());
     }
-    if (cpu != history_.runs.back().cpu) return;
     const size_t runs = rows == 0 ? most_errors : most_times;
     const size_t needed = rows == 0 ? 2 : 2 * SamplesNeeded(rows);
     if (runs >= needed) return;
+    review_.too_young.insert(cpu);
+    if (cpu != history_.runs.back().cpu) return;
     review_.doubt = fmt::format("too few runs on '{}': {} of the {} needed; record more",
                                 Printable(cpu), runs, needed);
   }
@@ -167,15 +172,15 @@ std::string Report(const Review& review, const History& history) {
                   {"CPU", Column::kUsersText},
                   {"Subject", Column::kUsersText}}};
   for (const auto& [cpu, row, change] : review.findings) {
-    if (!change.standing || !change.recent) continue;
+    if (!change.standing) continue;
     const RecordedRun& to = history.runs[change.to];
-    table.rows.push_back({NameOf(change.kind), row,
-                          change.kind < ChangeKind::kStep
-                              ? ErrorChange(change.before, change.after) + " ULP"
-                              : fmt::format("{:+.1f}%", 100 * (change.after / change.before - 1)),
-                          ShortName(history.runs[change.from]), ShortName(to),
-                          history.series.size() > 1 ? cpu : "",
-                          change.kind == ChangeKind::kDrift ? "" : to.provenance.subject});
+    table.rows.push_back(
+        {fmt::format("{}{}", NameOf(change.kind), change.recent ? "" : ", old"), row,
+         change.kind < ChangeKind::kStep
+             ? ErrorChange(change.before, change.after) + " ULP"
+             : fmt::format("{:+.1f}%", 100 * (change.after / change.before - 1)),
+         ShortName(history.runs[change.from]), ShortName(to), history.series.size() > 1 ? cpu : "",
+         change.kind == ChangeKind::kDrift ? "" : to.provenance.subject});
   }
   return table.Text();
 }

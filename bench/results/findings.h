@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,8 +29,9 @@ struct Finding {
 };
 
 struct Review {
-  std::vector<Finding> findings;  // Those that stand come first, the largest first.
-  std::string doubt;              // Why a pass would mean nothing, if it would.
+  std::vector<Finding> findings;    // Those that stand come first, the largest first.
+  std::string doubt;                // Why a pass would mean nothing, if it would.
+  std::set<std::string> too_young;  // The CPUs with too few runs to show a slowdown.
 
   bool Regressed() const { return !findings.empty() && findings.front().FailsGate(); }
 };
@@ -37,7 +39,7 @@ struct Review {
 Review ReviewHistory(const History& history, const ReviewOptions& options);
 
 const char* NameOf(ChangeKind kind);
-// The findings that fail the gate or soon may, as a table.
+// The findings that have not been undone, as a table.
 std::string Report(const Review& review, const History& history);
 
 }  // namespace everyfloat::results

@@ -93,8 +93,10 @@ class RowBuilder {
     if (IsPositive(entry.bytes_per_second)) byte_rates_.push_back(*entry.bytes_per_second);
     if (IsPositive(entry.max_ulp)) row_.max_ulp = entry.max_ulp;
     row_.picks = entry.picks;
-    if (!entry.ulp_error) return;
-    const double error = std::isnan(*entry.ulp_error) ? kInfinity : *entry.ulp_error;
+    const bool crashed = entry.inputs && entry.passed == 0.0;  // Then it has no ULPERROR.
+    if (!entry.ulp_error && !crashed) return;
+    const double error =
+        entry.ulp_error && !std::isnan(*entry.ulp_error) ? *entry.ulp_error : kInfinity;
     Accuracy& worst = row_.accuracy ? *row_.accuracy : row_.accuracy.emplace();
     worst.ulp_error = std::max(worst.ulp_error, error);
     if (IsPositive(entry.inputs)) worst.inputs = *entry.inputs;
@@ -186,7 +188,9 @@ Results ParseResults(std::string_view json, const std::string& source, Clock clo
     copy = name == std::exchange(previous, name) ? copy + 1 : 1;
     results.rows.push_back(std::move(builder).Finish(
         copy == 1 ? std::string(name) : fmt::format("{} #{}", name, copy)));
-    results.rows.back().run_name = name;
+    Row& row = results.rows.back();
+    row.run_name = name;
+    if (row.accuracy) row.accuracy->range = results.Context("range");
   }
   return results;
 }

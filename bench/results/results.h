@@ -21,6 +21,7 @@ struct Accuracy {
   double ulp_error = 0;  // Infinite if the file says NaN.
   double inputs = 0;     // How many it was measured on, if known.
   bool passed = true;
+  std::string range;  // Of those inputs, if the sweep was given one.
 };
 
 // One benchmark, with all its repetitions.

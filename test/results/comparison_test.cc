@@ -117,6 +117,7 @@ TEST(Compare, JudgesSweepsOnAccuracyAlone) {
   EXPECT_EQ(outcome(R"("ULPERROR": 3, "bound": 2.5)", {.ulp_tolerance = 9}),
             Outcome::kFailsAccuracy);
   EXPECT_EQ(outcome(R"("ULPERROR": 2, "passed": 0)"), Outcome::kFailsAccuracy);
+  EXPECT_EQ(outcome(R"("inputs": 7, "passed": 0)"), Outcome::kFailsAccuracy);
   EXPECT_EQ(outcome(R"("error_occurred": true)"), Outcome::kFailsAccuracy);
   EXPECT_EQ(outcome(R"("ULPERROR": 1, "inputs": 10)"), Outcome::kCannotTell);
   EXPECT_EQ(outcome(R"("inputs": 100)"), Outcome::kCannotTell);

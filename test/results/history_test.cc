@@ -141,6 +141,7 @@ TEST(Gate, HoldsAccuracy) {
   EXPECT_TRUE(regressed({{2}, {2, 0, false}}));
   EXPECT_FALSE(regressed({{2}, {2, 0, false}, {2}}));
   EXPECT_FALSE(regressed({{2, 1000}, {1, 10}, {2, 1000}}));
+  EXPECT_FALSE(regressed({{1, 10, true, "1:2"}, {2, 10, true, "2:4"}}));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What got slower or less accurate, and at which commit?
 
 const MAX_TABLE_ROWS = 300;
+const NATURAL_ORDER = new Intl.Collator('en', {numeric: true}).compare;
 
 const isAccuracy = (finding) => finding.kind.includes('accura');
 const isRegression = (finding) => finding.standing && finding.kind !== 'unconfirmed';
@@ -43,8 +44,8 @@ function answerChanges(cpu, findings) {
     const [worst] = regressions;
     parts.push(element('span', 'bad', `${counts.join(', and ')}.`),
                ` Worst: ${worst.row}, ${sizeOf(worst)}, at ${placeOf(worst).trim()}.`);
-  } else if (DATA.doubt && cpu.name === RUNS.at(-1).cpu) {
-    parts.push(element('span', 'warning', 'Too early to tell:'), ` ${DATA.doubt}.`);
+  } else if (cpu.tooYoung) {
+    parts.push(element('span', 'warning', 'Too early to tell.'), ' Record more runs on this CPU.');
   } else {
     parts.push(element('span', 'good', 'No regression stands.'),
                ` No step or drift over ${figure(100 * DATA.threshold)}%, and no loss of accuracy.`);
@@ -99,8 +100,6 @@ function listChanges(cpu, findings) {
       {name: row.name, accuracy: row.times.length === 0, cells: () => rowCells(row)})),
   };
 }
-
-const NATURAL_ORDER = new Intl.Collator('en', {numeric: true}).compare;
 
 function drawHistory(row, accuracy, findings) {
   byId('history-title').textContent = row?.name ?? '';
@@ -162,7 +161,11 @@ function drawChanges(cpu) {
     lines[i].classList.toggle('selected', name === selected.name && accuracy === selected.accuracy);
     lines[i].tabIndex = 0;
     lines[i].onclick = () => go({row: name, error: accuracy && '1'});
-    lines[i].onkeydown = ({key}) => key === 'Enter' && lines[i].click();
+    lines[i].onkeydown = ({key}) => {
+      if (key !== 'Enter') return;
+      lines[i].click();
+      table.querySelector('.selected').focus();
+    };
   });
   drawHistory(cpu.rows.find(({name}) => name === selected?.name), selected?.accuracy, findings);
 }

@@ -69,7 +69,14 @@ function timesOf(row) {
 const errorsOf = (row) =>
   row.errors.map(([run, ulp, inputs, passed]) => ({run, value: ulp ?? Infinity, inputs, passed}));
 
-const lastTime = (row) => row.lastTime ??= timesOf(row).at(-1);
+function lastTime({times}) {
+  let [run, time] = [0, 0];
+  for (let i = 0; i < times.length; i += 2) {
+    run += times[i];
+    time += times[i + 1];
+  }
+  return times.length > 0 ? {run, value: Math.exp(time / 1000)} : undefined;
+}
 
 // Those of the rows that were timed at the last commit to time any of them.
 function current(rows) {
