@@ -7,13 +7,13 @@
 
 namespace everyfloat {
 
-extern const KernelList kSigmoidKernels;
+extern const KernelList kSigmoidKernels, kTanhKernels, kSiluKernels, kGeluKernels, kExpKernels,
+    kLogKernels, kSinCosKernels, kRootKernels, kExactKernels;
 
 constexpr const KernelList* kRegistry[] = {
-    &kSigmoidKernels,
-    &kLookupKernels,
-    &kInterpolationKernels,
-    &kRequantizeKernels,
+    &kSigmoidKernels, &kTanhKernels,   &kSiluKernels,          &kGeluKernels,
+    &kExpKernels,     &kLogKernels,    &kSinCosKernels,        &kRootKernels,
+    &kExactKernels,   &kLookupKernels, &kInterpolationKernels, &kRequantizeKernels,
 };
 
 }  // namespace everyfloat

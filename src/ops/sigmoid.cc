@@ -1,49 +1,74 @@
+// sigmoid(x) = 1 / (1 + e^-x). The method is in logistic-inl.h, and these are its variants.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "src/ops/sigmoid.cc"
 #include <hwy/foreach_target.h>
 
-#include "src/simd/target-inl.h"
+#include "src/simd/logistic-inl.h"
+#include "src/simd/rows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace everyfloat::HWY_NAMESPACE {
 namespace {
-using namespace hn;
 
-template <class V>
-HWY_INLINE V Sigmoid(V x) {
-  const DFromV<V> d;
-  const V z = IfThenElse(IsNaN(x), x, Min(Max(x, Set(d, -104.0f)), Set(d, 40.0f)));
-  const V magic = Set(d, 0x1.8p23f + 127 - 64);
-  const V biased = MulAdd(z, Set(d, -0x1.715476p0f), magic);
-  const V s = BitCast(d, ShiftLeft<23>(BitCast(RebindToSigned<decltype(d)>(), biased)));
-  const V n = Sub(biased, magic);
-  const V t = MulAdd(n, Set(d, 0x1.7f7d1cp-20f), MulAdd(n, Set(d, 0x1.62e4p-1f), z));
-  const V t2 = Mul(t, t);
-  const V r = MulAdd(MulAdd(t2, Set(d, -0.002767f), Set(d, 0.1666663f)), t2, Set(d, 2.0f));
-  const V a = Mul(Add(r, t), Set(d, 0x1p-64f));
-  return Div(a, MulAdd(s, Sub(r, t), a));
-}
+template <class Method>
+struct Sigmoid : Method {
+  template <class V>
+  static HWY_INLINE V Ordinary(V x) {
+    return Method::Ordinary(Splat<V>(1), x);
+  }
+  template <class V>
+  static HWY_INLINE V Any(V x) {
+    const V clamped = Within(x, sizeof(TFromV<V>) == 4 ? -104 : -746, 40);  // 0 and 1 beyond.
+    const V y = ScaledDown<64>(Method::Scaled(Splat<V>(1), clamped, Splat<V>(Pow2(-64))));
+    return IfThenElse(IsNaN(x), clamped, y);
+  }
+};
 
-void Run(size_t n, const void* x, void* y) {
-  const ScalableTag<float> d;
-  const auto* in = static_cast<const float*>(x);
-  auto* out = static_cast<float*>(y);
-  size_t i = 0;
-  for (; i + Lanes(d) <= n; i += Lanes(d)) StoreU(Sigmoid(LoadU(d, in + i)), d, out + i);
-  if (i < n) StoreN(Sigmoid(LoadN(d, in + i, n - i)), d, out + i, n - i);
-}
+// e^-t, for |t| up to ln 2 over twice the table's size.
 
-constexpr std::array kRows = {Named({{},
-                                     EF_OP_SIGMOID,
-                                     EF_TYPE_F32,
-                                     kIsa,
-                                     0,
-                                     kStandard | kFast,
-                                     kStandard | kFast,
-                                     2.5,
-                                     Run,
-                                     nullptr},
-                                    "sigmoid", "r2")};
+// everyfloat fit 'exp(-x)' --domain=-0.3466:0.3466 --degree 5 --error relative --pin 0=1 --type f32
+constexpr float kP5[] = {0x1p+0f,         -0x1.fffff6p-1f, 0x1.fffdc6p-2f,
+                         -0x1.555a7ap-3f, 0x1.573a22p-5f,  -0x1.0fa32ap-7f};
+// everyfloat fit 'exp(-x)' --domain=-0.0434:0.0434 --degree 3 --error relative --pin 0=1 --type f32
+constexpr float kP3[] = {0x1p+0f, -0x1p+0f, 0x1.00087cp-1f, -0x1.5556bp-3f};
+// everyfloat fit 'exp(-x)' --domain=-0.0055:0.0055 --degree 2 --error relative --pin 0=1 --type f32
+constexpr float kP2[] = {0x1p+0f, -0x1.00004p+0f, 0x1.00006p-1f};
+// everyfloat fit 'exp(-x)' --domain=-0.00018:0.00018 --degree 1 --error relative --pin 0=1
+//   --type f32
+constexpr float kP1[] = {0x1p+0f, -0x1p+0f};
+
+template <const auto& kCoefficients, int kTableSize = 1, class Division = TrueDivision>
+using Classic =
+    Sigmoid<Logistic<float, Polynomial<kCoefficients>, Constants::kTwo, kTableSize, Division>>;
+template <class T, class Fraction, Constants kConstants = Constants::kOne>
+using Fused = Sigmoid<Logistic<T, Fraction, kConstants>>;
+
+using Quick = Fused<float, CothP1>;
+using Wide = Fused<double, Coth<kCothP3>>;
+
+constexpr bool kOneStep = NewtonDivision::kSteps == 1;
+
+constexpr auto kRows = RowsOf(
+    EF_OP_SIGMOID,  //
+    Row<F32, Fused<float, TiedCothP2>, kHasFma>("tied-coth-p2-rr1", 2),
+    Row<F32, Fused<float, Coth<kCothP2>>, kHasFma>("coth-p2-rr1", 2.5, kStandard),
+    Row<F32, Fused<float, Coth<kCothP2>, Constants::kTwo>, !kHasFma>("coth-p2", 2.5, kStandard),
+    Row<F32, Quick>("coth-p1-rr1", 100, kFast),                                          //
+    Row<F32, Wide>("f64-coth-p3-rr1", 0.51, kPrecise), Row<F32, Classic<kP5>>("p5", 4),  //
+    Row<F32, Classic<kP5, 1, NewtonDivision>, kHasFma>(kOneStep ? "p5-nr1" : "p5-nr2", 4, 0,
+                                                       EF_KERNEL_USES_ESTIMATE),
+    Row<F32, Classic<kP3, 8>, kPermutesEightFloats>("lut8-p3", 4),
+    Row<F32, Classic<kP2, 64>>("lut64-p2", 4),
+    Row<F32, Classic<kP2, 64, NewtonDivision>, kHasFma>(kOneStep ? "lut64-p2-nr1" : "lut64-p2-nr2",
+                                                        4, 0, EF_KERNEL_USES_ESTIMATE),
+    Row<F32, Classic<kP1, 2048>, kHasFma>("lut2048-p1", 4),
+
+    Row<F16, Quick>("coth-p1-rr1", 0.9, kStandard | kFast),
+    Row<F16, Wide>("f64-coth-p3-rr1", 0.5, kPrecise),
+    Row<Bf16, Quick>("coth-p1-rr1", 0.9, kStandard | kFast),
+    Row<Bf16, Wide>("f64-coth-p3-rr1", 0.5, kPrecise),
+
+    Row<F64, Fused<double, Coth<kCothP5>, Constants::kTwo>>("coth-p5", 3.5, kStandard | kFast));
 
 }  // namespace
 }  // namespace everyfloat::HWY_NAMESPACE

@@ -32,7 +32,17 @@ constexpr ef_isa kIsa = HWY_TARGET == HWY_SSE2               ? EF_ISA_SSE2
                         : HWY_TARGET == HWY_SVE              ? EF_ISA_SVE
                                                              : EF_ISA_SCALAR;
 
-inline constexpr bool kHasFma = HWY_NATIVE_FMA;
+inline constexpr bool kHasVectors = kIsa != EF_ISA_SCALAR;
+inline constexpr bool kHasFma = kIsa >= EF_ISA_AVX2;
+inline constexpr bool kRoundsToIntegers = kIsa >= EF_ISA_SSE4;
+inline constexpr bool kConvertsF16 = kIsa >= EF_ISA_AVX2;
+inline constexpr bool kPermutesEightFloats = kIsa >= EF_ISA_AVX2;
+// Whether Min and Max give their second operand when either is NaN.
+inline constexpr bool kMinKeepsSecond = kIsa >= EF_ISA_SSE2 && kIsa <= EF_ISA_AVX512;
+// The bits that the architecture guarantees of a reciprocal or reciprocal square root estimate.
+inline constexpr int kEstimateBits = kIsa == EF_ISA_AVX512 ? 14 : kIsa >= EF_ISA_NEONFMA ? 8 : 11;
+
+static_assert(kHasFma == HWY_NATIVE_FMA);
 
 }  // namespace everyfloat::HWY_NAMESPACE
 

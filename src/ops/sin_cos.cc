@@ -1,0 +1,164 @@
+// sin(x) = (-1)^n sin(t), where x = n pi + t and |t| <= pi/2, and cos(x) = sin(|x| + pi/2).
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "src/ops/sin_cos.cc"
+#include <hwy/foreach_target.h>
+
+#include <cmath>
+
+#include "src/simd/nearest-inl.h"
+#include "src/simd/rows-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace everyfloat::HWY_NAMESPACE {
+namespace {
+
+// sin(t) / t, in powers of t^2. The domain allows for an n that was rounded the wrong way.
+
+// everyfloat fit 'sin(x)/x' --domain=-1.58:1.58 --degree 8 --error relative --pin 0=1 --type f32
+constexpr float kP9[] = {0x1p+0f, -0x1.55554cp-3f, 0x1.110ed4p-7f, -0x1.9f6f2p-13f,
+                         0x1.5da7f2p-19f};
+// This one leans low, by just enough that with FMA no result is rounded past 1, and cos(0) is 1.
+// everyfloat fit 'sin(x)/x*(1-1.5e-8*x^2)' --domain=-1.58:1.58 --degree 8 --error relative
+//   --pin 0=1 --type f32
+constexpr float kLeaningP9[] = {0x1p+0f, -0x1.55554ep-3f, 0x1.110ed8p-7f, -0x1.9f6edap-13f,
+                                0x1.5da25ap-19f};
+// everyfloat fit 'sin(x)/x' --domain=-1.58:1.58 --degree 10 --error relative --pin 0=1 --type f64
+constexpr double kP11[] = {0x1p+0,
+                           -0x1.555555468d819p-3,
+                           0x1.11110c0e5b3bdp-7,
+                           -0x1.a017c5ab4a2fap-13,
+                           0x1.716de3681e89bp-19,
+                           -0x1.9a2c92fd3fd9fp-26};
+// everyfloat fit 'sin(x)/x' --domain=-1.58:1.58 --degree 16 --error relative --pin 0=1 --type f64
+constexpr double kP17[] = {0x1p+0,
+                           -0x1.5555555555555p-3,
+                           0x1.11111111110c6p-7,
+                           -0x1.a01a01a014a99p-13,
+                           0x1.71de3a5288949p-19,
+                           -0x1.ae6454c7db592p-26,
+                           0x1.6123c98f0621fp-33,
+                           -0x1.ae428cf783e3p-41,
+                           0x1.88172b48b3a08p-49};
+
+// The phase, in half turns.
+template <ef_op kOp>
+constexpr double kPhase = kOp == EF_OP_COS ? 0.5 : 0;
+
+template <const auto& kCoefficients, class V>
+HWY_INLINE V SignedSine(V t, V tagged) {
+  const V sign = FromBits<V>(ShiftLeft<8 * sizeof(TFromV<V>) - 1>(ToBits(tagged)));
+  return Mul(Xor(t, sign), Horner(Mul(t, t), kCoefficients));
+}
+
+// Exact: 1/(2 pi) in pieces of 28 bits, and what is left of it.
+constexpr double kTurnsPerRadian[] = {0x1.45f306cp-3, 0x1.c9c882ap-31,  0x1.4fe13a8p-61,
+                                      0x1.f47d4dp-88, 0x1.bb81b6cp-115, 0x1.4acc9e21c821p-145};
+
+// For a float of any size, held in a double. Its product with each piece is exact, so whole turns
+// can be dropped as they appear, and no table need be indexed by the exponent. The closest that a
+// float comes to a zero of sin or cos is 2^-32 turns, so the fraction is kept in two doubles.
+template <ef_op kOp>
+struct FarFloat {
+  template <class V>
+  static HWY_INLINE V Of(V x) {
+    V high = Mul(x, Splat<V>(kTurnsPerRadian[0]));
+    high = Sub(high, Round(high));
+    V low = Mul(x, Splat<V>(kTurnsPerRadian[5]));
+    HWY_UNROLL(4)
+    for (int i = 1; i < 5; ++i) {
+      const V piece = Splat<V>(kTurnsPerRadian[i]);
+      const V sum = MulAdd(x, piece, high);
+      low = Add(low, MulAdd(x, piece, Sub(high, sum)));
+      high = Sub(sum, Round(sum));
+    }
+    using N = Nearest<double, 2>;
+    const V phase = Splat<V>(kPhase<kOp> / 2);
+    const V n = N::Tagged(Add(high, phase), 2);
+    const V turns = Add(Add(high, N::AddTimes(phase, N::Scaled(n), -0.5)), low);
+    return SignedSine<kP11>(Mul(turns, Splat<V>(2 * kPi[0])), n);
+  }
+};
+
+template <ef_op kOp>
+double FromLibm(double x) {
+  return kOp == EF_OP_COS ? std::cos(x) : std::sin(x);
+}
+
+// `Input` is the widest type that an input may have come from.
+template <ef_op kOp, class Input, const auto& kCoefficients>
+struct Sine {
+  using Lane = LaneOf<kCoefficients>;
+  static constexpr bool kWide = sizeof(Lane) > sizeof(Input);
+
+  // Without FMA, n times each part of pi but the last must be exact, which leaves room for less n.
+  static constexpr int kOrdinaryBits = kHasFma || kWide ? 15 : 7;
+  using N = Nearest<Lane, kOrdinaryBits>;
+  static constexpr auto kParts =
+      Split<Lane, kWide ? 2 : 3>(kPi, kFractionBits<Lane> + 1 - (kHasFma ? 0 : kOrdinaryBits + 1));
+
+  template <class V>
+  static HWY_INLINE Bits<V> Alarm(V x) {
+    return N::Alarm(Tagged(x));
+  }
+
+  template <class V>
+  static HWY_INLINE V Ordinary(V x) {
+    V t = x;
+    V n = N::Scaled(Tagged(x));
+    if constexpr (kOp == EF_OP_COS) {
+      t = Abs(x);
+      n = Sub(n, Splat<V>(kPhase<kOp> * N::kScale));
+    }
+    HWY_UNROLL(3)
+    for (const Lane part : kParts) t = N::AddTimes(t, n, -part);
+    const V y = SignedSine<kCoefficients>(t, Tagged(x));
+    constexpr bool kMayPassOne = !kWide && (sizeof(Lane) == 8 || !kHasFma);
+    return kMayPassOne ? Within(y, -1, 1) : y;
+  }
+
+  template <class V>
+  static HWY_INLINE V Any(V x) {
+    // Ordinary already gives NaN for NaN and the infinities.
+    const auto far = And(IsRare<V>(Alarm(x)), IsFinite(x));
+    return AllFalse(DFromV<V>(), far) ? Ordinary(x) : IfThenElse(far, Far(x), Ordinary(x));
+  }
+
+ private:
+  template <class V>
+  static HWY_INLINE V Tagged(V x) {
+    return N::Tagged(kOp == EF_OP_COS ? Add(Abs(x), Splat<V>(kPi[0] / 2)) : x, 1 / kPi[0]);
+  }
+  template <class V>
+  static HWY_NOINLINE V Far(V x) {
+    if constexpr (sizeof(Input) == 8) {
+      return EachLane<FromLibm<kOp>>(x);
+    } else {
+      return InDoubles<FarFloat<kOp>>(x);
+    }
+  }
+};
+
+template <ef_op kOp>
+constexpr auto RowsFor() {
+  using Narrow = Sine<kOp, float, kHasFma ? kLeaningP9 : kP9>;
+  using Wide = Sine<kOp, float, kP11>;
+  return RowsOf(
+      kOp,  //
+      Row<F32, Narrow>("p9", 3.5, kStandard | kFast), Row<F32, Wide>("f64-p11", 0.51, kPrecise),
+
+      Row<F16, Narrow>("p9", 0.9, kStandard | kFast), Row<F16, Wide>("f64-p11", 0.5, kPrecise),
+      Row<Bf16, Narrow>("p9", 0.9, kStandard | kFast), Row<Bf16, Wide>("f64-p11", 0.5, kPrecise),
+
+      Row<F64, Sine<kOp, double, kP17>>("p17", 3.5, kStandard | kFast),
+      Row<F64, Libm<FromLibm<kOp>>, !kHasVectors>("libm", 1, kPrecise));
+}
+
+constexpr auto kRows = Join(RowsFor<EF_OP_SIN>(), RowsFor<EF_OP_COS>());
+
+}  // namespace
+}  // namespace everyfloat::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+EF_EXPORT_ROWS(kSinCosKernels)
+#endif

@@ -1,0 +1,121 @@
+// The range reduction of the exponential, for every function that has one inside.
+#if defined(EF_SIMD_EXPONENTIAL_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef EF_SIMD_EXPONENTIAL_INL_H_
+#undef EF_SIMD_EXPONENTIAL_INL_H_
+#else
+#define EF_SIMD_EXPONENTIAL_INL_H_
+#endif
+
+#include "src/simd/nearest-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace everyfloat::HWY_NAMESPACE {
+
+// How many constants stand for ln 2.
+enum class Constants { kOne, kTwo };
+
+// e^(rate x) = 2^(n/size) e^(rate t), where t = x - n step and step = ln 2 / (size rate). Then
+// |t| <= |step|/2. A size above 1 takes the fractional powers of two from a table.
+template <class T, double kRate, int kOrdinaryBits, int kSize = 1>
+struct ExpReduction {
+  static constexpr int kIndexBits = std::countr_zero(unsigned{kSize});
+  using N = Nearest<T, kOrdinaryBits + kIndexBits, kSize == 1 ? kExponentBias<T> : 0>;
+
+  // Without FMA, the product of n and the first constant must be exact.
+  static constexpr int kHeadBits = kFractionBits<T> - kIndexBits - (sizeof(T) == 4 ? 7 : 11);
+  static constexpr std::array<T, 2> kShortLn2 = Split<T, 2>(kLn2, kHeadBits);
+  static constexpr T kLongHead = static_cast<T>(kLn2[0]);
+  static constexpr double kLongTail = (kLn2[0] - kLongHead) + kLn2[1];
+  static constexpr double kPerLn2 = -1 / (kSize * kRate);
+
+  template <class V>
+  static HWY_INLINE V Tagged(V x) {
+    return N::Tagged(x, kSize * kRate / kLn2[0]);
+  }
+  template <class V>
+  static HWY_INLINE Bits<V> Alarm(V x) {
+    return N::Alarm(Tagged(x));
+  }
+
+  // t, from one constant. In a float this is off by n 2^-29 with FMA, and by n 2^-25 without.
+  template <class V>
+  static HWY_INLINE V RoughRest(V x, V tagged) {
+    return N::AddTimes(x, N::Scaled(tagged), kLongHead * kPerLn2);
+  }
+  // The same in the ordinary lanes. Above them, a second constant keeps the error from growing.
+  template <class V>
+  static HWY_INLINE V MendedRest(V x, V tagged) {
+    const V n = N::Scaled(tagged);
+    const V large_n = IfThenElseZero(Ge(n, Splat<V>(N::kScale * Pow2(kOrdinaryBits))), n);
+    return N::AddTimes(RoughRest(x, tagged), large_n, kLongTail * kPerLn2);
+  }
+  // t, from two constants.
+  template <class V>
+  static HWY_INLINE V Rest(V x, V tagged) {
+    const V n = N::Scaled(tagged);
+    const double head = kHasFma ? kLongHead : kShortLn2[0];
+    const double tail = kHasFma ? kLongTail : kShortLn2[1];
+    return N::AddTimes(N::AddTimes(x, n, head * kPerLn2), n, tail * kPerLn2);
+  }
+  // t for an x that is the square of z, which is not rounded on the way if there is FMA.
+  template <class V>
+  static HWY_INLINE V RestOfSquare(V z, V tagged) {
+    const V n = N::Scaled(tagged);
+    const V head = Mul(n, Splat<V>(kShortLn2[0] * kPerLn2 / N::kScale));
+    return N::AddTimes(MulAdd(z, z, head), n, kShortLn2[1] * kPerLn2);
+  }
+
+  // 2^(n/size). Outside the normal range its exponent field wraps, and Shifted can bring it back.
+  template <class V>
+  static HWY_INLINE V Power(V tagged) {
+    const Bits<V> exponent = ShiftLeft<kFractionBits<T> - kIndexBits>(ToBits(tagged));
+    if constexpr (kSize == 1) {
+      return FromBits<V>(exponent);
+    } else {
+      const RebindToSigned<DFromV<V>> d;
+      const auto index = And(BitCast(d, tagged), Set(d, kSize - 1));
+      if constexpr (kSize == 8) {
+        return FromBits<V>(Add(exponent, ToBits(Lookup8(d, kPowerTable<8>.data(), index))));
+      } else {
+        return FromBits<V>(Add(exponent, ToBits(GatherIndex(d, kPowerTable<kSize>.data(), index))));
+      }
+    }
+  }
+};
+
+// `power` times `factor`, both powers of two, where only the product need be in range.
+template <class V>
+HWY_INLINE V Shifted(V power, V factor) {
+  return FromBits<V>(Add(ToBits(power), Sub(ToBits(factor), ToBits(Splat<V>(1)))));
+}
+
+// y 2^-kShift, for y >= 0 but not NaN. Many CPUs stall on a subnormal product or quotient, so this
+// makes none: adding the scaled least normal number rounds y as a subnormal would be rounded, and
+// leaves the subnormal's bits in the sum's fraction.
+template <int kShift, class V>
+HWY_INLINE V ScaledDown(V y) {
+  const V least_normal = Splat<V>(std::numeric_limits<TFromV<V>>::min() * Pow2(kShift));
+  return FromBits<V>(Sub(ToBits(Add(y, Max(y, least_normal))), ToBits(least_normal)));
+}
+
+// R(t^2) is t coth(t/2) for |t| <= ln 2 / 2, so that e^t = (R + t) / (R - t). R is even and nearly
+// constant, so it needs fewer terms than e^t does; and a function that divides anyway gets the
+// quotient for nothing.
+
+// everyfloat fit 'x/tanh(x/2)' --domain=-0.3466:0.3466 --degree 4 --pin 0=2 --type f32
+inline constexpr float kCothP2[] = {0x1p+1f, 0x1.55551ep-3f, -0x1.6aa37ap-9f};
+// everyfloat fit 'x/tanh(x/2)' --domain=-0.3466:0.3466 --degree 6 --pin 0=2 --type f64
+inline constexpr double kCothP3[] = {0x1p+1, 0x1.5555554361814p-3, -0x1.6c15de8069778p-9,
+                                     0x1.13ceba2fb0399p-14};
+// everyfloat fit 'x/tanh(x/2)' --domain=-0.3466:0.3466 --degree 10 --pin 0=2 --type f64
+inline constexpr double kCothP5[] = {0x1p+1,
+                                     0x1.555555555553ep-3,
+                                     -0x1.6c16c16bebbd8p-9,
+                                     0x1.1566aaf205d41p-14,
+                                     -0x1.bbd41b73b93eap-20,
+                                     0x1.63762a9123dbdp-25};
+
+}  // namespace everyfloat::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

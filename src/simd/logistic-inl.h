@@ -1,0 +1,128 @@
+// m / (1 + e^-x), which is the sigmoid for m = 1 and SiLU for m = x.
+//
+// With e^-x = s e^-t, s a power of two, and e^-t = b/a, that is m a / (a + s b): one division, with
+// no cancellation and no sign to mend.
+#if defined(EF_SIMD_LOGISTIC_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef EF_SIMD_LOGISTIC_INL_H_
+#undef EF_SIMD_LOGISTIC_INL_H_
+#else
+#define EF_SIMD_LOGISTIC_INL_H_
+#endif
+
+#include "src/simd/exponential-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace everyfloat::HWY_NAMESPACE {
+
+// Ways to write e^-t as b/a.
+
+template <const auto& kCoefficients>
+struct Polynomial {
+  template <class V>
+  static HWY_INLINE void Of(V t, V& a, V& b) {
+    a = Splat<V>(1);
+    b = Horner(t, kCoefficients);
+  }
+};
+
+template <const auto& kCoefficients>
+struct Coth {
+  template <class V>
+  static HWY_INLINE void Of(V t, V& a, V& b) {
+    const V r = Horner(Mul(t, t), kCoefficients);
+    a = Add(r, t);
+    b = Sub(r, t);
+  }
+};
+
+// everyfloat fit 'x/tanh(x/2)' --domain=-0.3466:0.3466 --degree 2 --pin 0=2 --type f64
+inline constexpr double kCothP1[] = {0x1p+1, 0x1.54c4c63eb9034p-3};
+
+// Coth of degree 1, divided through by its leading coefficient to save a multiplication.
+struct CothP1 {
+  template <class V>
+  static HWY_INLINE void Of(V t, V& a, V& b) {
+    const V r = MulAdd(t, t, Splat<V>(kCothP1[0] / kCothP1[1]));
+    a = MulAdd(t, Splat<V>(1 / kCothP1[1]), r);
+    b = NegMulAdd(t, Splat<V>(1 / kCothP1[1]), r);
+  }
+};
+
+// everyfloat fit '0.75*x/tanh(x/2)' --domain=-0.3466:0.3466 --degree 4 --pin 0=1.5 --type f32
+inline constexpr float kTiedCothP2[] = {0x1.8p+0f, 0x1.ffffaep-4f, -0x1.0ffc18p-9f};
+
+// Coth of degree 2 with b taken from a, so that the rounding of a is in both and nearly cancels.
+// The factor 3/4 keeps both inside one binade, and has so few bits that b is often exact.
+struct TiedCothP2 {
+  template <class V>
+  static HWY_INLINE void Of(V t, V& a, V& b) {
+    const V t2 = Mul(t, t);
+    a = MulAdd(t2, Horner<1>(t2, kTiedCothP2), MulAdd(t, Splat<V>(0.75), Splat<V>(1.5)));
+    b = MulAdd(t, Splat<V>(-1.5), a);
+  }
+};
+
+// Ways to divide.
+
+struct TrueDivision {
+  template <class V>
+  static HWY_INLINE V Of(V numerator, V denominator) {
+    return Div(numerator, denominator);
+  }
+};
+
+// Enough steps to pass a float's 24 bits, so that 1/1 and 1/2 come out exact.
+struct NewtonDivision {
+  static constexpr int kSteps = kEstimateBits > 12 ? 1 : 2;
+
+  template <class V>
+  static HWY_INLINE V Of(V numerator, V denominator) {
+    V r = ApproximateReciprocal(denominator);
+    for (int i = 0; i < kSteps; ++i) r = MulAdd(r, NegMulAdd(r, denominator, Splat<V>(1)), r);
+    return Mul(numerator, r);
+  }
+};
+
+// With one constant, the reduction's error grows with n. Lanes are then ordinary only for
+// |x| < 21.8, which is past where the sigmoid reaches 1, and rare lanes add the second constant.
+template <class T, class Fraction, Constants kConstants, int kTableSize = 1,
+          class Division = TrueDivision>
+struct Logistic {
+  using Lane = T;
+  static constexpr bool kRough = kConstants == Constants::kOne;
+  using Reduction = ExpReduction<T, -1.0, (kRough || kTableSize > 64 ? 5 : 6), kTableSize>;
+
+  template <class V>
+  static HWY_INLINE Bits<V> Alarm(V x) {
+    return Reduction::Alarm(x);
+  }
+
+  template <class V>
+  static HWY_INLINE V Ordinary(V m, V x) {
+    const V n = Reduction::Tagged(x);
+    const V t = kRough ? Reduction::RoughRest(x, n) : Reduction::Rest(x, n);
+    return Quotient(m, t, Reduction::Power(n), Splat<V>(1));
+  }
+
+  // The quotient over `scale`, for rare lanes too. The caller clamps x, and picks a power of two
+  // small enough that s times it cannot overflow.
+  template <class V>
+  static HWY_INLINE V Scaled(V m, V x, V scale) {
+    const V n = Reduction::Tagged(x);
+    const V t = kRough ? Reduction::MendedRest(x, n) : Reduction::Rest(x, n);
+    return Quotient(m, t, Shifted(Reduction::Power(n), scale), scale);
+  }
+
+ private:
+  template <class V>
+  static HWY_INLINE V Quotient(V m, V t, V scaled_power, V scale) {
+    V a, b;
+    Fraction::Of(t, a, b);
+    return Division::Of(Mul(m, a), MulAdd(scaled_power, b, Mul(a, scale)));
+  }
+};
+
+}  // namespace everyfloat::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
