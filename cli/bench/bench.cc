@@ -1,9 +1,10 @@
 #include "bench/bench.h"
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <memory>
 
+#include "bench/functions.h"
+#include "bench/performance/page.h"
 #include "bench/quantized/requantize.h"
 #include "cli/command.h"
 #include "cli/quantized/options.h"
@@ -28,6 +29,7 @@ Examples:
 struct Options {
   std::vector<std::string> functions;
   BenchOptions bench;
+  std::string markdown;
   RunOptions run;
 };
 
@@ -52,22 +54,27 @@ Action Declare(CLI::App& command) {
   command.add_option("--range", options->bench.range, "Time inputs uniform in this range")
       ->type_name("LO:HI");
   AddQuantizationOptions(command, options->bench.quantized, /*lists=*/false);
+  const auto* markdown =
+      command
+          .add_option("--markdown", options->markdown,
+                      "Write the performance page, to the file or standard output")
+          ->expected(0, 1)
+          ->type_name("[FILE]")
+          ->excludes("--sizes", "--inputs", "--range");
   AddRunOptions(command, options->run);
 
-  return [options] {
+  return [options, markdown] {
     if (options->functions == std::vector<std::string>{"requantize"}) {
       quantized::BenchRequantize(options->run, options->bench.sizes);
       return Verdict::kPass;
     }
-    std::vector<Function> functions;
-    for (const std::string& name : options->functions) {
-      for (const Function f :
-           name == "all" ? Function::AllFloat() : std::vector{Function::Parse(name)}) {
-        if (std::ranges::count(functions, f) == 0) functions.push_back(f);
-      }
-    }
+    const std::vector<Function> functions = ParseFunctions(options->functions);
     Run run(options->run);
-    Bench(run, functions, options->bench);
+    if (*markdown) {
+      WritePerformancePage(run, functions, options->markdown);
+    } else {
+      Bench(run, functions, options->bench);
+    }
     run.Finish();
     return Verdict::kPass;
   };

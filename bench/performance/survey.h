@@ -1,0 +1,61 @@
+// The measurements behind the performance page.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/run/run.h"
+#include "common/subject.h"
+
+namespace everyfloat {
+
+// The worst errors, in ULP, that the evaluator found in two samples.
+struct SampledError {
+  double typical = 0;   // Of the typical inputs, which are the ones timed.
+  double anywhere = 0;  // Of every binade.
+  std::string faults;   // The kinds of wrong result that those figures leave out.
+};
+
+// One of our kernels.
+struct Ours {
+  const ef_kernel* kernel = nullptr;
+  double ns = 0;                            // An element, on typical inputs.
+  std::map<std::string, double> slowdowns;  // By input class: its time over the typical's.
+};
+
+struct Peer {
+  std::string name;  // "libmvec", "eigen-sse4"
+  double ns = 0;
+  std::optional<SampledError> error;  // Not taken for 128-bit code.
+};
+
+// Everything here was timed in one race.
+struct FunctionSurvey {
+  Function function;
+  std::map<ef_accuracy, Ours> picks;
+  std::map<ef_isa, Ours> narrow;  // The standard defaults of sse4 and sse2.
+  std::vector<Peer> peers;
+  double copy_ns = 0;
+  // Of sigmoid only.
+  double xnnpack_f32_ns = 0;
+  std::optional<Ours> as_accurate_as_xnnpack;  // Our fastest such kernel.
+  std::optional<double> apply_overhead_ns;  // A call of ef_apply on 8 elements, over the kernel's.
+};
+
+// The worst error of XNNPACK's AVX2 sigmoid where the result is normal, from a whole sweep.
+inline constexpr double kXnnpackSigmoidUlp = 4.73;
+
+inline constexpr ef_accuracy kNamedTiers[] = {EF_ACCURACY_PRECISE, EF_ACCURACY_STANDARD,
+                                              EF_ACCURACY_FAST};
+
+// Whether the peer is a library's 128-bit code, on a CPU that has wider.
+inline bool IsNarrow(const std::string& peer) {
+  return peer.ends_with("-sse4") || peer.ends_with("-sse2");
+}
+
+// Adds the rows that it times to the run.
+std::vector<FunctionSurvey> Survey(Run& run, const std::vector<Function>& functions);
+
+}  // namespace everyfloat
