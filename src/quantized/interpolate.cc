@@ -13,16 +13,15 @@ namespace {
 using namespace hn;
 using namespace quantized;
 
-template <ef_op kOp>
-void InterpolateEach(size_t n, const int16_t* x, int16_t* y, const Interpolation plan) {
-  for (size_t i = 0; i < n; ++i) y[i] = Interpolate<kOp>(plan, x[i]);
-}
-
-template <auto kSigmoid, auto kTanh>
-void Run(size_t n, const void* x, void* y, const void* table) {
-  const auto& plan = *static_cast<const Interpolation*>(table);
-  (plan.op == EF_OP_SIGMOID ? kSigmoid : kTanh)(n, static_cast<const int16_t*>(x),
-                                                static_cast<int16_t*>(y), plan);
+[[maybe_unused]] void InterpolateEach(size_t n, const void* x, void* y, const void* table) {
+  const Interpolation plan = *static_cast<const Interpolation*>(table);
+  const auto* in = static_cast<const int16_t*>(x);
+  auto* out = static_cast<int16_t*>(y);
+  if (plan.op == EF_OP_SIGMOID) {
+    for (size_t i = 0; i < n; ++i) out[i] = Interpolate<EF_OP_SIGMOID>(plan, in[i]);
+  } else {
+    for (size_t i = 0; i < n; ++i) out[i] = Interpolate<EF_OP_TANH>(plan, in[i]);
+  }
 }
 
 // Interleaving undoes ReorderDemote2To only where vectors have a fixed size.
@@ -88,16 +87,33 @@ HWY_INLINE V16 Magnitude(V16 height, V16 rise, V16 fraction) {
   return BitCast(D16(), AverageRound(BitCast(du, height), step));
 }
 
+struct Segments {
+  Vec<D8> height_low, height_high, rise_low, rise_high;
+};
+
+HWY_INLINE Segments FindSegments(Vec<D8> knot) {
+  const D8 d;
+  const RebindToSigned<D8> di;
+  const auto height_high =
+      FindByte<ShuffleChain, kHighBytes>(kHeightHigh.data(), Min(knot, Set(d, kHighBytes - 1)));
+  const auto is_below = [&](int8_t limit) HWY_ATTR {
+    return VecFromMask(di, Lt(BitCast(di, height_high), Set(di, limit)));
+  };
+  constexpr int8_t kLimit256 = HighByteWhereRiseFallsBelow(256);
+  constexpr int8_t kLimit512 = HighByteWhereRiseFallsBelow(512);
+  return {FindByte<ShuffleChain, 256>(kHeightLow.data(), knot), height_high,
+          FindByte<ShuffleChain, 256>(kRiseLow.data(), knot),
+          BitCast(d, Neg(Add(is_below(kLimit256), is_below(kLimit512))))};
+}
+
+// A step is two vectors of codes, which make one of knots. A block's codes are all located
+// before any is looked up: two short loops overlap their iterations better than one long one.
 template <ef_op kOp>
-void InterpolateVectors(size_t n, const int16_t* x, int16_t* y, const Interpolation plan) {
+HWY_NOINLINE void InterpolateSteps(size_t n, const int16_t* x, int16_t* y, const void* table) {
+  const Interpolation plan = *static_cast<const Interpolation*>(table);
   const D8 d8;
-  const RebindToSigned<D8> di8;
   const D16 d;
-  const size_t lanes = Lanes(d);
-  if (n < 2 * lanes) {
-    InterpolateEach<kOp>(n, x, y, plan);
-    return;
-  }
+  constexpr size_t kLanes = MaxLanes(d);
   const auto set = [&](int32_t value) HWY_ATTR { return Set(d, static_cast<int16_t>(value)); };
   const V16 half_factor = set(plan.shift == 0 ? 0 : -(1 << (plan.shift - 1) / 2));
   const V16 factors = InterleaveLower(d, set(plan.multiplier), set(-(1 << plan.shift / 2)));
@@ -106,58 +122,51 @@ void InterpolateVectors(size_t n, const int16_t* x, int16_t* y, const Interpolat
       set(std::clamp(kOp == EF_OP_SIGMOID ? 1 : -32767, plan.range.min, plan.range.max));
   const V16 highest = set(plan.range.max);
 
-  const auto finish = [&](V16 codes, V16 magnitude) HWY_ATTR {
-    V16 outputs = IfNegativeThenNegOrUndefIfZero(codes, magnitude);
-    if constexpr (kOp == EF_OP_SIGMOID) outputs = SaturatedAdd(outputs, set(16384));
-    return Clamp(outputs, lowest, highest);
-  };
-  // Two vectors of codes make one of knot numbers.
-  const auto map = [&](const int16_t* in, int16_t* out) HWY_ATTR EF_ALWAYS_INLINE {
-    const V16 codes0 = LoadU(d, in);
-    const V16 codes1 = LoadU(d, in + lanes);
-    const Position position0 = Locate<kOp>(codes0, half_factor, factors, plan.shift);
-    const Position position1 = Locate<kOp>(codes1, half_factor, factors, plan.shift);
-    const auto knot = ReorderDemote2To(d8, position0.knot, position1.knot);
-
-    const auto height_low = FindByte<ShuffleChain, 256>(kHeightLow.data(), knot);
-    const auto rise_low = FindByte<ShuffleChain, 256>(kRiseLow.data(), knot);
-    const auto height_high =
-        FindByte<ShuffleChain, kHighBytes>(kHeightHigh.data(), Min(knot, Set(d8, kHighBytes - 1)));
-    const auto is_below = [&](int8_t limit) HWY_ATTR {
-      return VecFromMask(di8, Lt(BitCast(di8, height_high), Set(di8, limit)));
+  constexpr size_t kBlock = 16 * kLanes;
+  HWY_ALIGN uint8_t knots[kBlock];
+  HWY_ALIGN int16_t fractions[kBlock];
+  for (size_t start = 0; start < n; start += kBlock, x += kBlock, y += kBlock) {
+    const size_t count = std::min(kBlock, n - start);
+    for (size_t i = 0; i < count; i += 2 * kLanes) {
+      const Position first = Locate<kOp>(LoadU(d, x + i), half_factor, factors, plan.shift);
+      const Position second =
+          Locate<kOp>(LoadU(d, x + i + kLanes), half_factor, factors, plan.shift);
+      Store(ReorderDemote2To(d8, first.knot, second.knot), d8, knots + i);
+      Store(first.fraction, d, fractions + i);
+      Store(second.fraction, d, fractions + i + kLanes);
+    }
+    const auto finish = [&](size_t i, Vec<D8> height, Vec<D8> rise) HWY_ATTR {
+      const V16 magnitude =
+          Magnitude<kOp>(BitCast(d, height), BitCast(d, rise), Load(d, fractions + i));
+      V16 outputs = IfNegativeThenNegOrUndefIfZero(LoadU(d, x + i), magnitude);
+      if constexpr (kOp == EF_OP_SIGMOID) outputs = SaturatedAdd(outputs, set(16384));
+      StoreU(Clamp(outputs, lowest, highest), d, y + i);
     };
-    constexpr int8_t kLimit256 = HighByteWhereRiseFallsBelow(256);
-    constexpr int8_t kLimit512 = HighByteWhereRiseFallsBelow(512);
-    const auto rise_high = BitCast(d8, Neg(Add(is_below(kLimit256), is_below(kLimit512))));
+    for (size_t i = 0; i < count; i += 2 * kLanes) {
+      const Segments s = FindSegments(Load(d8, knots + i));
+      finish(i, InterleaveLower(d8, s.height_low, s.height_high),
+             InterleaveLower(d8, s.rise_low, s.rise_high));
+      finish(i + kLanes, InterleaveUpper(d8, s.height_low, s.height_high),
+             InterleaveUpper(d8, s.rise_low, s.rise_high));
+    }
+  }
+}
 
-    const V16 magnitude0 =
-        Magnitude<kOp>(BitCast(d, InterleaveLower(d8, height_low, height_high)),
-                       BitCast(d, InterleaveLower(d8, rise_low, rise_high)), position0.fraction);
-    const V16 magnitude1 =
-        Magnitude<kOp>(BitCast(d, InterleaveUpper(d8, height_low, height_high)),
-                       BitCast(d, InterleaveUpper(d8, rise_low, rise_high)), position1.fraction);
-    StoreU(finish(codes0, magnitude0), d, out);
-    StoreU(finish(codes1, magnitude1), d, out + lanes);
-  };
-
-  // As in MapVectors, the last pair goes first.
-  const size_t last = n - 2 * lanes;
-  int16_t last_outputs[2 * MaxLanes(d)];
-  map(x + last, last_outputs);
-  for (size_t i = 0; i < last; i += 2 * lanes) map(x + i, y + i);
-  std::copy_n(last_outputs, 2 * lanes, y + last);
+void InterpolateVectors(size_t n, const void* x, void* y, const void* table) {
+  const bool is_sigmoid = static_cast<const Interpolation*>(table)->op == EF_OP_SIGMOID;
+  InSteps<2, int16_t>(n, x, y, table,
+                      is_sigmoid ? InterpolateSteps<EF_OP_SIGMOID> : InterpolateSteps<EF_OP_TANH>,
+                      InterpolateEach);
 }
 
 // With 16-byte vectors the full table is faster.
-constexpr std::array kRows = {Row(
-    EF_TYPE_S16, "interpolate", kIsa, "shuffle16",
-    Run<InterpolateVectors<EF_OP_SIGMOID>, InterpolateVectors<EF_OP_TANH>>, HWY_MAX_BYTES > 16)};
+constexpr std::array kRows = {
+    Row(EF_TYPE_S16, "interpolate", kIsa, "shuffle16", InterpolateVectors, HWY_MAX_BYTES > 16)};
 
 #elif HWY_TARGET == HWY_SCALAR
 
-constexpr std::array kRows = {Row(EF_TYPE_S16, "interpolate", kIsa, "load",
-                                  Run<InterpolateEach<EF_OP_SIGMOID>, InterpolateEach<EF_OP_TANH>>,
-                                  false)};
+constexpr std::array kRows = {
+    Row(EF_TYPE_S16, "interpolate", kIsa, "load", InterpolateEach, false)};
 
 #else
 

@@ -40,51 +40,51 @@ HWY_INLINE void LookUpEach(size_t n, const T* x, T* y, const T* table) {
 
 #if EF_HAS_BYTE_SHUFFLE
 
-// `restrict` lets the compiler keep slices of the table in registers.
+// The slices are loaded afresh for each vector. Holding them in registers was no faster.
 template <class Leaf, size_t kCount>
-HWY_NOINLINE void FindBytes(size_t n, const void* x, void* y, const ByteTable* HWY_RESTRICT table) {
+HWY_NOINLINE void FindBytes(size_t n, const uint8_t* x, uint8_t* y, const void* table) {
   const ScalableTag<uint8_t> d;
-  const Bytes& entries = std::same_as<Leaf, ShuffleChain> ? table->chained_window : table->outputs;
-  MapVectors(d, n, x, y, [&](const uint8_t* codes) HWY_ATTR EF_ALWAYS_INLINE {
-    auto index = LoadU(d, codes);
+  const auto& bytes = *static_cast<const ByteTable*>(table);
+  const Bytes& entries = std::same_as<Leaf, ShuffleChain> ? bytes.chained_window : bytes.outputs;
+  for (size_t i = 0; i < n; i += Lanes(d)) {
+    auto index = LoadU(d, x + i);
     if constexpr (kCount < 256) {
-      index = SaturatedSub(Xor(index, Set(d, table->sign_bit)), Set(d, table->first));
-      index = Min(index, Set(d, table->span));
+      index = SaturatedSub(Xor(index, Set(d, bytes.sign_bit)), Set(d, bytes.first));
+      index = Min(index, Set(d, bytes.span));
     }
-    return FindByte<Leaf, kCount>(entries.data(), index);
-  });
+    StoreU(FindByte<Leaf, kCount>(entries.data(), index), d, y + i);
+  }
+}
+
+void ShuffleBytes(size_t n, const void* x, void* y, const void* table) {
+  static constexpr std::array kByChains = {
+      FindBytes<ShuffleChain, kChain>, FindBytes<ShuffleChain, 2 * kChain>,
+      FindBytes<ShuffleChain, 3 * kChain>, FindBytes<ShuffleChain, 4 * kChain>};
+  const size_t span = static_cast<const ByteTable*>(table)->span;
+  InSteps<1, uint8_t>(n, x, y, table, kByChains[span / kChain], LoadBytes);
 }
 
 template <class Leaf>
-void RunBytes(size_t n, const void* x, void* y, const void* table) {
-  const auto* bytes = static_cast<const ByteTable*>(table);
-  if (n < Lanes(ScalableTag<uint8_t>())) {
-    LoadBytes(n, x, y, table);
-  } else if constexpr (std::same_as<Leaf, ShuffleChain>) {
-    static constexpr std::array kByChains = {FindBytes<Leaf, kChain>, FindBytes<Leaf, 2 * kChain>,
-                                             FindBytes<Leaf, 3 * kChain>, FindBytes<Leaf, 256>};
-    kByChains[bytes->span / kChain](n, x, y, bytes);
-  } else {
-    FindBytes<Leaf, 256>(n, x, y, bytes);
+void PermuteBytes(size_t n, const void* x, void* y, const void* table) {
+  InSteps<1, uint8_t>(n, x, y, table, FindBytes<Leaf, 256>, LoadBytes);
+}
+
+[[maybe_unused]] void GatherVectors(size_t n, const int16_t* x, int16_t* y, const void* table) {
+  const ScalableTag<int16_t> d;
+  const ScalableTag<int32_t> d32;
+  const auto gather = [&](Vec<decltype(d32)> codes) HWY_ATTR {
+    const auto offsets = ShiftLeft<1>(Add(codes, Set(d32, 32768)));
+    return BitCast(d, GatherOffset(d32, static_cast<const int32_t*>(table), offsets));
+  };
+  for (size_t i = 0; i < n; i += Lanes(d)) {
+    const auto codes = LoadU(d, x + i);
+    StoreU(InterleaveEven(d, gather(PromoteEvenTo(d32, codes)), gather(PromoteOddTo(d32, codes))),
+           d, y + i);
   }
 }
 
 [[maybe_unused]] void GatherWords(size_t n, const void* x, void* y, const void* table) {
-  const ScalableTag<int16_t> d;
-  const ScalableTag<int32_t> d32;
-  if (n < Lanes(d)) {
-    LoadWords(n, x, y, table);
-    return;
-  }
-  const auto* words =
-      reinterpret_cast<const int32_t*>(static_cast<const WordTable*>(table)->outputs);
-  const auto gather = [&](Vec<decltype(d32)> codes) HWY_ATTR {
-    return BitCast(d, GatherOffset(d32, words, ShiftLeft<1>(Add(codes, Set(d32, 32768)))));
-  };
-  MapVectors(d, n, x, y, [&](const int16_t* in) HWY_ATTR {
-    const auto codes = LoadU(d, in);
-    return InterleaveEven(d, gather(PromoteEvenTo(d32, codes)), gather(PromoteOddTo(d32, codes)));
-  });
+  InSteps<1, int16_t>(n, x, y, table, GatherVectors, LoadWords);
 }
 
 constexpr auto GatherRows() {
@@ -98,16 +98,15 @@ constexpr auto GatherRows() {
 template <bool kExists>
 constexpr auto PermuteRows() {
   if constexpr (kExists) {
-    return ByteRows("permute32", RunBytes<PermutePair>, true);
+    return ByteRows("permute32", PermuteBytes<PermutePair>, true);
   } else {
     return std::array<ef_kernel, 0>{};
   }
 }
 
 // On Arm a shuffle's index needs masking, and NEON's permute takes half the instructions.
-constexpr auto kRows =
-    Join(ByteRows("shuffle16", RunBytes<ShuffleChain>, kShuffleIgnoresMiddleBits),
-         PermuteRows<kHasTwoVectorPermute>(), GatherRows());
+constexpr auto kRows = Join(ByteRows("shuffle16", ShuffleBytes, kShuffleIgnoresMiddleBits),
+                            PermuteRows<kHasTwoVectorPermute>(), GatherRows());
 
 #elif HWY_TARGET == HWY_SCALAR
 

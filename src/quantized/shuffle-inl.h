@@ -14,7 +14,6 @@
 // What the target can do. Where it has no byte shuffle, the scalar kernels serve.
 #undef EF_HAS_BYTE_SHUFFLE
 #define EF_HAS_BYTE_SHUFFLE (HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_SSE2)
-#define EF_ALWAYS_INLINE __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
 namespace everyfloat::HWY_NAMESPACE {
@@ -23,16 +22,27 @@ inline constexpr bool kShuffleIgnoresMiddleBits = HWY_ARCH_X86;
 inline constexpr bool kHasTwoVectorPermute = HWY_TARGET_IS_NEON;
 inline constexpr bool kHasGather = HWY_MAX_BYTES > 16;
 
-// Stores map(x + i) at y + i, for at least one vector of elements. The last vector overlaps the
-// one before it; it is mapped first, while its inputs are still there in case y is x.
-template <class D, class Map>
-HWY_INLINE void MapVectors(D d, size_t n, const void* x, void* y, const Map& map) {
-  const auto* in = static_cast<const hn::TFromD<D>*>(x);
-  auto* out = static_cast<hn::TFromD<D>*>(y);
-  const size_t last = n - hn::Lanes(d);
-  const auto last_outputs = map(in + last);
-  for (size_t i = 0; i < last; i += hn::Lanes(d)) hn::StoreU(map(in + i), d, out + i);
-  hn::StoreU(last_outputs, d, out + last);
+// Runs `steps`, which takes only whole steps of kVectors vectors, on any n elements. A last partial
+// step overlaps the one before it, and goes first, while its inputs are still there if y is x.
+template <size_t kVectors, class T, class Steps, class Each>
+HWY_INLINE void InSteps(size_t n, const void* x, void* y, const void* table, Steps steps,
+                        Each each) {
+  const hn::ScalableTag<T> d;
+  const size_t step = kVectors * hn::Lanes(d);
+  const auto* in = static_cast<const T*>(x);
+  auto* out = static_cast<T*>(y);
+  if (n < step) {
+    each(n, in, out, table);
+  } else if (n % step == 0) {
+    steps(n, in, out, table);
+  } else {
+    HWY_ALIGN T last[kVectors * hn::MaxLanes(d)];
+    steps(step, in + n - step, last, table);
+    steps(n - n % step, in, out, table);
+    for (size_t i = 0; i < step; i += hn::Lanes(d)) {
+      hn::StoreU(hn::Load(d, last + i), d, out + n - step + i);
+    }
+  }
 }
 
 #if EF_HAS_BYTE_SHUFFLE
