@@ -8,6 +8,13 @@
 
 namespace everyfloat::quantized {
 
+std::vector<Result> Paired(const std::vector<int32_t>& inputs,
+                           const std::vector<int32_t>& outputs) {
+  std::vector<Result> results(outputs.size());
+  for (size_t i = 0; i < results.size(); ++i) results[i] = {inputs[i], outputs[i]};
+  return results;
+}
+
 void Score::Merge(const Score& other) {
   Score merged = other.worst_steps > worst_steps || inputs == 0 ? other : *this;
   merged.inputs = inputs + other.inputs;
@@ -32,29 +39,28 @@ Truth::Truth(const ef_quantized_spec& spec) : spec_(spec) {
   }
 }
 
-Score Truth::Judge(int32_t first, std::span<const int32_t> outputs) const {
-  Score score = {.worst_setting = spec_};
-  const int32_t last = std::min(domain_.max, first + static_cast<int32_t>(outputs.size()) - 1);
-  for (int32_t code = std::max(domain_.min, first); code <= last; ++code) {
-    const Point& point = points_[code - domain_.min];
-    const int32_t output = outputs[code - first];
+Score Truth::Judge(std::vector<Result> results) const {
+  std::erase_if(results, [&](Result result) { return !Contains(domain_, result.input); });
+  if (!std::ranges::is_sorted(results, {}, &Result::input))
+    std::ranges::stable_sort(results, {}, &Result::input);
+  Score score = {.worst_setting = spec_, .inputs = std::ssize(results)};
+  for (size_t i = 0; i < results.size(); ++i) {
+    const auto [input, output] = results[i];
+    const Point& point = points_[input - domain_.min];
+    score.correctly_rounded += output == point.nearest;
     if (const double steps = std::fabs(output - point.output);
-        steps > score.worst_steps || score.inputs == 0) {
+        i == 0 || steps > score.worst_steps) {
       score.worst_steps = steps;
-      score.worst_input = code;
-      score.worst_output = output;
+      score.worst_result = results[i];
       score.worst_true_output = point.output;
     }
-    if (score.inputs > 0) {
-      // Where long double cannot tell neighbours apart, their nearest codes still can.
-      const Point& before = points_[code - domain_.min - 1];
-      const int32_t rise = output - outputs[code - first - 1];
-      const bool may_rise = point.value > before.value || point.nearest > before.nearest;
-      const bool may_fall = point.value < before.value || point.nearest < before.nearest;
-      score.reversals += (rise > 0 && !may_rise) || (rise < 0 && !may_fall);
-    }
-    ++score.inputs;
-    score.correctly_rounded += output == point.nearest;
+    if (i == 0) continue;
+    // Where long double cannot tell two values apart, their nearest codes still can.
+    const Point& before = points_[results[i - 1].input - domain_.min];
+    const int32_t rise = output - results[i - 1].output;
+    const bool may_rise = point.value > before.value || point.nearest > before.nearest;
+    const bool may_fall = point.value < before.value || point.nearest < before.nearest;
+    score.reversals += (rise > 0 && !may_rise) || (rise < 0 && !may_fall);
   }
   return score;
 }

@@ -1,25 +1,31 @@
-// How far a table of outputs is from the true function.
+// How far a kernel's outputs are from the true function.
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "everyfloat/quantized.h"
 
 namespace everyfloat::quantized {
 
+// An input code and the output that something gave for it.
+struct Result {
+  int32_t input;
+  int32_t output;
+};
+
+std::vector<Result> Paired(const std::vector<int32_t>& inputs, const std::vector<int32_t>& outputs);
+
 struct Score {
   // The largest distance, in output steps, from f clamped to the output range; and where it is.
   double worst_steps = 0;
   ef_quantized_spec worst_setting = {};
-  int32_t worst_input = 0;
-  int32_t worst_output = 0;
+  Result worst_result = {};
   double worst_true_output = 0;
 
   int64_t inputs = 0;
   int64_t correctly_rounded = 0;
-  int64_t reversals = 0;  // Neighbouring codes whose outputs move other than as f does.
+  int64_t reversals = 0;  // Successive inputs whose outputs move other than as f does.
 
   void Merge(const Score& other);
 };
@@ -31,8 +37,8 @@ class Truth {
 
   ef_code_range domain() const { return domain_; }
 
-  // outputs[i] is for the code first + i. Codes outside f's domain are passed over.
-  Score Judge(int32_t first, std::span<const int32_t> outputs) const;
+  // Takes them in any order. Inputs outside f's domain are passed over.
+  Score Judge(std::vector<Result> results) const;
 
  private:
   struct Point {

@@ -1,6 +1,7 @@
 #include "src/quantized/arithmetic.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 
@@ -64,38 +65,33 @@ int32_t Steps(const ef_quantized_spec& spec, float x) {
   }
 }
 
-// The f32 kernel for the screen; or null, at scales where an f32 result that has overflowed or
-// underflowed could matter.
-ef_kernel_fn ScreeningKernel(const ef_quantized_spec& spec) {
-  const ef_kernel* kernel = nullptr;
-  if (spec.output.scale < 0x1p-100f || spec.output.scale > 0x1p100f ||
-      ef_kernel_select(spec.op, EF_TYPE_F32, EF_ACCURACY_STANDARD, &kernel) != EF_OK) {
-    return nullptr;
-  }
-  return kernel->run;
-}
-
 // Rounds the f32 kernel's results y, and marks those too near a tie to be sure of. The kernel's
-// 3.5 ULP, two roundings here and an arithmetic's own three come to under 2^-20.
+// 3.5 ULP, the division here and an arithmetic's own three roundings come to under 2^-20 of y, or
+// 5 subnormal spacings. At a huge scale, a y that has overflowed need not saturate.
 void Screen(const ef_quantized_spec& spec, const float* __restrict y, int16_t* __restrict outputs,
             uint8_t* __restrict unsure) {
   const ef_code_range range = OutputRange(spec);
   const int32_t zero_point = spec.output.zero_point;
   const auto fewest = static_cast<float>(range.min - zero_point);
   const auto most = static_cast<float>(range.max - zero_point);
-  const float inverse_scale = 1 / spec.output.scale;
+  const float scale = spec.output.scale;
+  const auto subnormal_margin = static_cast<float>(5 * 0x1p-149 / scale);
+  const float largest_sure = scale > 0x1p100f ? FLT_MAX : INFINITY;
   for (int i = 0; i < kBlock; ++i) {
-    const float steps = std::min(most, std::max(fewest, y[i] * inverse_scale));
+    const float steps = std::min(most, std::max(fewest, y[i] / scale));
     const float rounded = steps + 0x1.8p23f - 0x1.8p23f;
     outputs[i] = static_cast<int16_t>(static_cast<int32_t>(rounded) + zero_point);
-    unsure[i] = std::fabs(steps - rounded) >= 0.5f - std::fabs(steps) * 0x1p-20f;
+    const float size = std::fabs(y[i]);
+    const float margin = std::fabs(steps) * 0x1p-20f + (size < 2 * FLT_MIN ? subnormal_margin : 0);
+    unsure[i] = std::fabs(steps - rounded) >= (size > largest_sure ? 0 : 0.5f - margin);
   }
 }
 
 void ComputeFromReals(const ef_quantized_spec& spec, ef_code_range domain, int16_t* outputs) {
   const ef_code_range codes = CodesOf(spec.type);
   const ef_code_range range = OutputRange(spec);
-  const ef_kernel_fn kernel = ScreeningKernel(spec);
+  const ef_kernel* kernel = nullptr;  // Every function has one.
+  ef_kernel_select(spec.op, EF_TYPE_F32, EF_ACCURACY_STANDARD, &kernel);
   for (int32_t first = codes.min; first <= codes.max; first += kBlock, outputs += kBlock) {
     if (first > domain.max || first + kBlock <= domain.min) continue;
     float x[kBlock];
@@ -104,14 +100,10 @@ void ComputeFromReals(const ef_quantized_spec& spec, ef_code_range domain, int16
     } else {
       for (int i = 0; i < kBlock; ++i) x[i] = Dequantize(spec.input, first + i);
     }
+    float y[kBlock];
+    kernel->run(kBlock, x, y);
     uint8_t unsure[kBlock];
-    if (kernel != nullptr) {
-      float y[kBlock];
-      kernel(kBlock, x, y);
-      Screen(spec, y, outputs, unsure);
-    } else {
-      std::ranges::fill(unsure, 1);
-    }
+    Screen(spec, y, outputs, unsure);
     for (int i = 0; const void* next = std::memchr(unsure + i, 1, kBlock - i); ++i) {
       i = static_cast<int>(static_cast<const uint8_t*>(next) - unsure);
       if (!Contains(domain, first + i)) continue;

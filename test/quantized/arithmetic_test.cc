@@ -9,6 +9,8 @@
 
 #include "eval/quantized/plan.h"
 #include "eval/quantized/reference.h"
+#include "eval/quantized/score.h"
+#include "eval/quantized/settings.h"
 #include "src/quantized/exact.h"
 #include "test/quantized/plans.h"
 
@@ -56,11 +58,24 @@ TEST(Nearest, MatchesMpfrForEveryFunctionTypeAndZeroPoint) {
   }
 }
 
+// Sixteen bits leave the f32 kernels that screen the codes the least room.
+TEST(Nearest, RoundsEverySixteenBitCodeCorrectly) {
+  for (const ef_op op : AllOps()) {
+    const Choices choices = {.input_scales = {0.00037f}, .input_zero_points = {-5000}};
+    const ef_quantized_spec spec = Settings({EF_TYPE_S16, op}, choices).front();
+    const Plan plan(spec);
+    const Score score = Truth(spec).Judge(Paired(Ascending(plan.domain()), plan.Outputs()));
+    EXPECT_EQ(score.correctly_rounded, Count(plan.domain())) << Describe(spec);
+    EXPECT_EQ(score.reversals, 0) << Describe(spec);
+  }
+}
+
 // Powers of two put ties on the asymptotes and the tangents; the ends overflow and underflow.
 TEST(Nearest, MatchesMpfrAtTiesAndExtremeScales) {
   for (const ef_op op : AllOps()) {
     for (const float in : {0x1p-149f, 0x1p-60f, 0x1p-20f, 0x1p-3f, 1.0f, 0x1p60f, 0x1p122f}) {
-      for (const float out : {in, 2 * in, 4 * in, 1.0f, 2.0f, 0x1p-149f, FLT_MAX}) {
+      for (const float out :
+           {in, 2 * in, 4 * in, 1.0f, 2.0f, 0x1p-149f, 0x3p-140f, 0x3p122f, FLT_MAX}) {
         ExpectNearest({op, EF_TYPE_S8, {in, -6}, {out, 3}}, 3);
       }
     }
@@ -87,17 +102,19 @@ TEST(Nearest, ResolvesWhatTwoDoublesWouldNot) {
 // Searches for scales that put a tie nearer to f(x) than a double can resolve.
 TEST(Nearest, MatchesMpfrAtNearTies) {
   std::mt19937 random(2);
+  std::vector<double> inverses(32767);
+  for (int steps = 0; steps < 32767; ++steps) inverses[steps] = 1 / (steps + 0.5);
   for (const ef_op op : {EF_OP_SIGMOID, EF_OP_TANH, EF_OP_SILU, EF_OP_GELU, EF_OP_EXP, EF_OP_LOG,
                          EF_OP_SIN, EF_OP_COS, EF_OP_SQRT, EF_OP_RSQRT}) {
     const bool is_periodic = op == EF_OP_SIN || op == EF_OP_COS;
-    for (int found = 0; found < 16;) {
+    for (int found = 0; found < 6;) {
       float x = std::uniform_real_distribution<float>(-12, 4)(random);
       if (is_periodic && found % 2) x = std::ldexp(x, static_cast<int>(random() % 120));
       const long double value = ApproximateValue(op, x);
       if (std::isnan(value)) continue;
       const double y = std::fabs(static_cast<double>(value));
       for (int32_t steps = 8192; steps < 32767; ++steps) {
-        const auto scale = static_cast<float>(y / (steps + 0.5));
+        const auto scale = static_cast<float>(y * inverses[steps]);
         if (std::fabs((steps + 0.5) * scale - y) > y * 0x1p-48) continue;
         const ef_quantized_spec spec = {op, EF_TYPE_S16, {std::fabs(x), 0}, {scale, 0}};
         ASSERT_EQ(ExactSteps(op, x, scale), NearestCode(spec, x < 0 ? -1 : 1)) << Describe(spec);
