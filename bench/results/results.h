@@ -43,7 +43,7 @@ struct Row {
   bool skipped = false;                // That was no error.
 
   // An evaluator sweeps once, and its time is not the point.
-  bool IsTimed() const { return level && !failure && !(accuracy && repetitions == 1); }
+  bool IsTimed() const { return level && !failure && (!accuracy || repetitions != 1); }
 };
 
 struct Results {

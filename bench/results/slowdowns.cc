@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -32,17 +31,6 @@ std::vector<double> Floor(Samples series) {
   for (size_t i = 0; i < series.size(); ++i) least[i] = std::ranges::min(Around(series, i, 2));
   for (size_t i = 0; i < series.size(); ++i) floor[i] = std::ranges::max(Around(least, i, 2));
   return floor;
-}
-
-double Mean(Samples samples) {
-  return std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
-}
-
-double SquaresAboutMean(Samples samples) {
-  const double mean = Mean(samples);
-  double squares = 0;
-  for (const double sample : samples) squares += (sample - mean) * (sample - mean);
-  return squares;
 }
 
 double SquaresAboutLine(Samples samples) {

@@ -19,10 +19,6 @@ constexpr double kLeastError = 1e-6;
 
 double Square(double x) { return x * x; }
 
-double Mean(std::span<const double> samples) {
-  return std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
-}
-
 // The error of a trimmed mean comes from the winsorized variance (Tukey and McLaughlin).
 Estimate TrimmedMean(std::span<const double> samples, size_t drop_lowest, size_t drop_highest) {
   std::vector<double> sorted(samples.begin(), samples.end());
@@ -33,14 +29,23 @@ Estimate TrimmedMean(std::span<const double> samples, size_t drop_lowest, size_t
   if (kept.size() == 1) return {value, kLeastError, 1};
 
   for (double& sample : sorted) sample = std::clamp(sample, kept.front(), kept.back());
-  const double winsorized_mean = Mean(sorted);
-  double squares = 0;
-  for (const double sample : sorted) squares += Square(sample - winsorized_mean);
+  const double squares = SquaresAboutMean(sorted);
   const auto count = static_cast<double>(kept.size());
   return {value, std::max(std::sqrt(squares / (count * (count - 1))), kLeastError), count - 1};
 }
 
 }  // namespace
+
+double Mean(std::span<const double> samples) {
+  return std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
+}
+
+double SquaresAboutMean(std::span<const double> samples) {
+  const double mean = Mean(samples);
+  double squares = 0;
+  for (const double sample : samples) squares += Square(sample - mean);
+  return squares;
+}
 
 double Estimate::PValueAbove(double limit) const {
   return cdf(StudentsT(degrees_of_freedom), (limit - value) / standard_error);

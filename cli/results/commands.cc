@@ -1,9 +1,10 @@
 // everyfloat compare, race, record and dashboard.
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,7 +34,8 @@ void AddQuantity(CLI::App& command, const std::string& flag, const std::string& 
   const auto parse = [=](const std::string& text) {
     double number = 0;
     const auto [unit, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || !(number >= 0 && number <= 1e6) || !take(number, unit)) {
+    const bool in_range = number >= 0 && number <= 1e6;
+    if (error != std::errc() || !in_range || !take(number, unit)) {
       throw Error("{} takes a value such as {}, not '{}'", flag, example, text);
     }
   };

@@ -39,6 +39,8 @@ expect 2 "'crashing' was killed .*out of luck" race steady crashing
 expect 2 'time ran out' race steady hanging --budget 0.3s
 expect 2 'gave no Google Benchmark results' race steady silent
 expect 2 "cannot run 'absent'" race steady absent
+program parallel "sleep 0.03; ((\$(nproc) == $(nproc))) && cat old.json >/dev/fd/3"
+expect 0 'Verdict: pass' race steady parallel # It still has every CPU.
 program fivefold 'SLOW_ROW=sort SLOWDOWN=400 exec subject "$@"'
 expect 1 '^slower +Repeat/sort' race subject fivefold --threshold 50 -- --benchmark_filter=sort
 
