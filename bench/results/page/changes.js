@@ -92,8 +92,10 @@ function listChanges(cpu, findings) {
     };
   }
   const rows = cpu.rows.filter((row) => matches(row.name));
-  rows.sort((a, b) => b.picks.includes('standard') - a.picks.includes('standard') ||
-                      NATURAL_ORDER(a.name, b.name));
+  // The picks, in cache, matter most.
+  const weight = ({name, picks}) =>
+    /\/typical\/(2048|4096)$/.test(name) ? picks.length + 4 * picks.includes('standard') : 0;
+  rows.sort((a, b) => weight(b) - weight(a) || NATURAL_ORDER(a.name, b.name));
   return {
     columns: [['Benchmark', ''], ['Time', 'number'], ['Error', 'number'], ['Last measured', 'commit']],
     entries: rows.map((row) => (

@@ -2,7 +2,8 @@
 
 const MAX_LINES = 12;
 const OUR_COLOURS = [COLOURS.pick, COLOURS.ours, '#3aa6b9', '#6f42c1', '#5d8a2e', '#1b3a6b'];
-const PEER_COLOURS = [COLOURS.peer, COLOURS.bad, '#d4a72c', '#bf3989', '#8c5a2b', '#f09a7a'];
+const PEER_COLOURS = [COLOURS.peer, COLOURS.bad, '#d4a72c', '#bf3989', '#8c5a2b', '#f09a7a',
+                      '#7a7a1f', '#5c1f1f', '#e58fd0', '#a08c78', '#333'];
 
 // Any project's rows with a size in their name, such as "BM_Sort/1024/real_time".
 function sizedRows(cpu) {
@@ -55,9 +56,12 @@ function drawScaling(cpu, kernelRows) {
 
   const isStandard = ({picks}) => picks.includes('standard');
   const found = narrowed(candidates).sort((a, b) => isStandard(b) - isStandard(a));
-  const groups = ours ?
-      {'picks and peers': (line) => line.isPeer || line.picks.length > 0, 'our kernels': (line) => !line.isPeer} :
-      Object.fromEntries(found.map(({unit}) => [`${unit} a nanosecond`, (line) => line.unit === unit]));
+  const bestPeers = found.filter(({isPeer}) => isPeer).slice(0, 3);
+  const groups = ours ? {
+    'picks and best peers': (line) => line.picks.length > 0 || bestPeers.includes(line),
+    'our kernels': (line) => !line.isPeer,
+    'peers': (line) => line.isPeer || isStandard(line),
+  } : Object.fromEntries(found.map(({unit}) => [`${unit} a nanosecond`, (line) => line.unit === unit]));
   const names = Object.keys(groups).filter((name) => found.some(groups[name]));
   const shown = found.filter(groups[choose('lines', names)]).slice(0, MAX_LINES);
   const unit = shown[0].unit ?? 'elements';
@@ -78,5 +82,11 @@ function drawScaling(cpu, kernelRows) {
   };
   const datasets = shown.map((line, i) => dataset(line, colourOf(line), {borderWidth: i === 0 ? 3 : 1.5}));
   if (memcpy) datasets.push(dataset(memcpy, '#5d6879', {borderWidth: 1.5, borderDash: [5, 4]}));
-  plot('throughput', datasets, {x: logAxis('size', {bounds: 'data'}), y: logAxis(`${unit} a nanosecond`)});
+  // One very slow start must not flatten the part where the lines differ.
+  const least = Math.min(...shown.map(({peak}) => peak.speed)) / 8;
+  const min = ours && shown.some(({points}) => points[0].speed < least) ? least : undefined;
+  plot('throughput', datasets, {
+    x: logAxis('size', {bounds: 'data'}),
+    y: logAxis(`${unit} a nanosecond`, {min}),
+  });
 }
