@@ -41,8 +41,8 @@ function answerScaling(line, memcpy, unit) {
   const copy = memcpy?.points.find(({size}) => size === last.size);
   byId('scaling-answer').replaceChildren(
       element('b', '', line.label),
-      ` peaks at ${figure(peak.speed)} ${unit} a nanosecond, at size ${figure(peak.size)}.`,
-      ` At ${figure(last.size)} it does ${figure(last.speed)}`,
+      ` peaks at ${figure(peak.speed)} ${unit} a nanosecond, at size ${peak.size.toLocaleString('en')}.`,
+      ` At ${last.size.toLocaleString('en')} it does ${figure(last.speed)}`,
       copy ? `, ${Math.round(100 * last.speed / copy.speed)}% of memcpy's speed.` : '.');
 }
 
