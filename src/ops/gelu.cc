@@ -57,13 +57,16 @@ constexpr double kQ5[] = {0x1p+0,
                           0x1.9fc33af7049c7p-4,
                           0x1.502f4c95ecb73p-7};
 
-// The numerator of c, below, over the denominator kP4.
-constexpr double Term(int k) { return (k < 4 ? 2 * kP4[k + 1] : 0) + 2.5 * kP4[k] - kQ5[k + 1]; }
-constexpr double kCorrection[] = {Term(0), Term(1), Term(2), Term(3), Term(4)};
-
 // In floats, the roundings of a rational Q would add up to more than the bound. But 1/Q is nearly a
 // line, 2 + 2.5 z - z c(z), and the roundings of the rational c count for under a fifth as much.
 struct CorrectedLineTail {
+  // The numerator of c, whose denominator is the numerator of Q.
+  static constexpr auto kCorrection = [] {
+    std::array<double, 5> terms{};
+    for (int k = 0; k < 5; ++k) terms[k] = (k < 4 ? 2 * kP4[k + 1] : 0) + 2.5 * kP4[k] - kQ5[k + 1];
+    return terms;
+  }();
+
   template <class V>
   static HWY_INLINE V Of(V z) {
     const V c = Div(Horner(z, kCorrection), Horner(z, kP4));
@@ -91,20 +94,21 @@ constexpr double kExpP7[] = {0x1p+0,
                              0x1.6d8d02524554ep-16,
                              -0x1.9f0899a16d908p-20};
 
-// Rounding must not take a result below the function's minimum.
-constexpr double kMinimum = -0.16997120747990367;
-
-template <class Tail, const auto& kExp>
+template <class Tail, const auto& kExp, Constants kConstants>
 struct Gelu {
   using Lane = LaneOf<kExp>;
-  // 2^n can be far below the normal range, so carry 2^64 along until the last step.
   using Reduction = ExpReduction<Lane, -0.5, 8>;
+
+  // Rounding must not take a result below the function's minimum.
+  static constexpr double kMinimum = -0.16997120747990367;
 
   template <class V>
   static HWY_INLINE V Any(V x) {
     const V z = AtMost(Abs(x), 14.6);  // In a float, the tail is 0 beyond.
     const V n = Reduction::Tagged(Mul(z, z));
-    const V t = Reduction::RestOfSquare(z, n);
+    const V t = kConstants == Constants::kOne ? Reduction::RoughRest(Mul(z, z), n)
+                                              : Reduction::RestOfSquare(z, n);
+    // 2^n can be below the normal range, so carry 2^64 along until the last step.
     const V tail = Mul(Tail::Of(z), Shifted(Reduction::Power(n), Splat<V>(Pow2(64))));
     const V product = MulAdd(tail, Mul(t, Horner<1>(t, kExp)), tail);
     return AtLeast(NegMulAdd(product, Splat<V>(Pow2(-64)), AtLeast(x, -0.0)), kMinimum);
@@ -118,21 +122,20 @@ double GeluByErfc(double x) {
   return static_cast<double>(clamped * phi);
 }
 
-using Quick = Gelu<RationalTail<kP2, kQ3>, kExpP3>;
-using Wide = Gelu<RationalTail<kP5, kQ6>, kExpP7>;
+using Quick = Gelu<RationalTail<kP2, kQ3>, kExpP3, Constants::kOne>;
+using Wide = Gelu<RationalTail<kP5, kQ6>, kExpP7, Constants::kOne>;
 
-constexpr auto kRows =
-    RowsOf(EF_OP_GELU,  //
-           Row<F32, Gelu<CorrectedLineTail, kExpP6>, kHasFma>("line-p4q4-p6", 3.5, kStandard),
-           Row<F32, Quick>("p2q3-p3", 4096, kFast),
-           Row<F32, Wide>("f64-p5q6-p7", 0.52, kHasFma ? kPrecise : kPrecise | kStandard),
+constexpr auto kRows = RowsOf(
+    EF_OP_GELU,  //
+    Row<F32, Gelu<CorrectedLineTail, kExpP6, Constants::kTwo>>("line-p4q4-p6", 3.5, kStandard),
+    Row<F32, Quick>("p2q3-p3-rr1", 4096, kFast), Row<F32, Wide>("f64-p5q6-p7-rr1", 0.52, kPrecise),
 
-           Row<F16, Quick>("p2q3-p3", 0.9, kStandard | kFast),
-           Row<F16, Wide>("f64-p5q6-p7", 0.5, kPrecise),
-           Row<Bf16, Quick>("p2q3-p3", 0.9, kStandard | kFast),
-           Row<Bf16, BreakingTiesUp<Wide>>("f64-p5q6-p7", 0.5, kPrecise),
+    Row<F16, Quick>("p2q3-p3-rr1", 0.9, kStandard | kFast),
+    Row<F16, Wide>("f64-p5q6-p7-rr1", 0.5, kPrecise),
+    Row<Bf16, Quick>("p2q3-p3-rr1", 0.9, kStandard | kFast),
+    Row<Bf16, BreakingTiesUp<Wide>>("f64-p5q6-p7-rr1", 0.5, kPrecise),
 
-           Row<F64, Libm<GeluByErfc>, !kHasVectors>("libm", 2, kStandard | kFast));
+    Row<F64, Libm<GeluByErfc>, !kHasVectors>("libm", 2, kStandard | kFast));
 
 }  // namespace
 }  // namespace everyfloat::HWY_NAMESPACE

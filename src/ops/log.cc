@@ -73,8 +73,8 @@ struct Log {
   template <class V>
   static HWY_INLINE V Any(V x) {
     const auto subnormal = Lt(x, Splat<V>(Limits::min()));
-    const V y = OfNormal(IfThenElse(subnormal, Mul(x, Splat<V>(Pow2(64))), x),
-                         IfThenElseZero(subnormal, Splat<V>(64 * Pow2(kFractionBits<Lane>))));
+    const V added = Splat<V>(kSubnormalShift<Lane> * Pow2(kFractionBits<Lane>));
+    const V y = OfNormal(IfThenElse(subnormal, Normalized(x), x), IfThenElseZero(subnormal, added));
     const V zero = Splat<V>(0);
     const V infinity = Splat<V>(Limits::infinity());
     const V edge = IfThenElse(Eq(x, zero), Neg(infinity), Splat<V>(Limits::quiet_NaN()));

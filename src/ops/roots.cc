@@ -30,11 +30,49 @@ struct OverRoot {
 };
 
 // The hardware's estimate r, and one Newton step: r + r (1 - x r^2) / 2.
-struct EstimatedOverRoot {
-  using Lane = float;
-
+struct NewtonStep {
   // The step leaves 3/2 of the square of the estimate's error, and its roundings add 2 ULP.
   static constexpr double kMaxUlp = 1.5 * Pow2(24 - 2 * kEstimateBits) + 2;
+
+  template <class V>
+  static HWY_INLINE V Of(V x) {
+    const V r = ApproximateReciprocalSqrt(x);
+    return MulAdd(Mul(r, Splat<V>(0.5)), NegMulAdd(Mul(x, r), r, Splat<V>(1)), r);
+  }
+  template <class V>
+  static HWY_INLINE V OfNormal(V x) {
+    return Of(x);
+  }
+};
+
+// everyfloat fit '1/sqrt(1-x)' --domain=-0.075:0.075 --degree 5 --pin 0=1 --type f32
+constexpr float kP5[] = {0x1p+0f,        0x1p-1f,        0x1.7fff34p-2f,
+                         0x1.3ffec4p-2f, 0x1.19ce9ap-2f, 0x1.fc23aap-3f};
+
+// Halving the bits of x roughly halves its logarithm, which gives a guess r within 3.7% that is the
+// same on every CPU. With e = 1 - x r^2, the result is r / sqrt(1 - e). The guess is cut to 12 bits
+// so that its square is exact, and FMA then gives e to full precision.
+struct MendedGuess {
+  template <class V>
+  static HWY_INLINE V Of(V x) {
+    // Three halves of the bits of 1, less what centres the guess's error.
+    const Bits<V> guess = Sub(SplatBits<V>(0x5F400000 - 0x88000), ShiftRight<1>(ToBits(x)));
+    const V r = HighHalf(FromBits<V>(guess));
+    const V e = NegMulAdd(x, Mul(r, r), Splat<V>(1));
+    return MulAdd(Mul(r, e), Horner<1>(e, kP5), r);
+  }
+  // For the largest x, r^2 would be subnormal.
+  template <class V>
+  static HWY_INLINE V OfNormal(V x) {
+    const V root = IfThenElse(Gt(x, Splat<V>(0x1p100)), Splat<V>(0x1p-32), Splat<V>(1));
+    return Mul(Of(Mul(x, Mul(root, root))), root);
+  }
+};
+
+// A method's Of holds for moderate positive floats, and its OfNormal for all positive normal ones.
+template <class Method>
+struct OverRootBy {
+  using Lane = float;
 
   template <class V>
   static HWY_INLINE Bits<V> Alarm(V x) {
@@ -42,12 +80,18 @@ struct EstimatedOverRoot {
   }
   template <class V>
   static HWY_INLINE V Ordinary(V x) {
-    const V r = ApproximateReciprocalSqrt(x);
-    return MulAdd(Mul(r, Splat<V>(0.5)), NegMulAdd(Mul(x, r), r, Splat<V>(1)), r);
+    return Method::Of(x);
   }
   template <class V>
   static HWY_INLINE V Any(V x) {
-    return IfThenElse(IsRare<V>(Alarm(x)), OverRoot<float>::Any(x), Ordinary(x));
+    static_assert(kSubnormalShift<float> == 149);
+    const auto subnormal = Lt(x, Splat<V>(0x1p-126));
+    const V y = Mul(Method::OfNormal(IfThenElse(subnormal, Mul(Normalized(x), Splat<V>(2)), x)),
+                    IfThenElse(subnormal, Splat<V>(0x1p75), Splat<V>(1)));
+    // Zeros and +inf trade places, by their exponent bits.
+    const V infinity = Inf(DFromV<V>());
+    const V edge = IfThenElse(Ge(x, Splat<V>(0)), Xor(x, infinity), NaN(DFromV<V>()));
+    return IfThenElse(And(Gt(x, Splat<V>(0)), Lt(x, infinity)), y, edge);
   }
 };
 
@@ -58,15 +102,16 @@ constexpr auto kSqrtRows = RowsOf(EF_OP_SQRT,  //
                                   Row<Bf16, Root<float>>("native", 0.5, kEveryTier),
                                   Row<F64, Root<double>>("native", 0.5, kEveryTier));
 
-constexpr auto kRsqrtRows =
-    RowsOf(EF_OP_RSQRT,  //
-           Row<F32, OverRoot<float>>("div", 1.5, kHasVectors ? kStandard : kStandard | kFast),
-           Row<F32, EstimatedOverRoot, kHasVectors>("nr1", EstimatedOverRoot::kMaxUlp, kFast,
-                                                    EF_KERNEL_USES_ESTIMATE),
-           Row<F32, OverRoot<double>>("f64-div", 0.51, kPrecise),
-           Row<F16, OverRoot<float>>("div", 0.5, kEveryTier),
-           Row<Bf16, OverRoot<float>>("div", 0.5, kEveryTier),
-           Row<F64, OverRoot<double>>("div", 1.5, kStandard | kFast));
+constexpr auto kRsqrtRows = RowsOf(
+    EF_OP_RSQRT,  //
+    Row<F32, OverRootBy<MendedGuess>, kHasFma>("guess-p5", 0.7, kStandard | kPrecise),
+    Row<F32, OverRoot<float>, !kHasFma>("div", 1.5, kHasVectors ? kStandard : kStandard | kFast),
+    Row<F32, OverRoot<double>, !kHasFma>("f64-div", 0.51, kPrecise),
+    Row<F32, OverRootBy<NewtonStep>, kHasVectors>("nr1", NewtonStep::kMaxUlp, kFast,
+                                                  EF_KERNEL_USES_ESTIMATE),
+    Row<F16, OverRoot<float>>("div", 0.5, kEveryTier),
+    Row<Bf16, OverRoot<float>>("div", 0.5, kEveryTier),
+    Row<F64, OverRoot<double>>("div", 1.5, kStandard | kFast));
 
 constexpr auto kRows = Join(kSqrtRows, kRsqrtRows);
 

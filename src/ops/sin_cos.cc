@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "src/simd/nearest-inl.h"
+#include "src/simd/far_angle-inl.h"
 #include "src/simd/rows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -40,55 +40,12 @@ constexpr double kP17[] = {0x1p+0,
                            -0x1.ae428cf783e3p-41,
                            0x1.88172b48b3a08p-49};
 
-// The phase, in half turns.
-template <ef_op kOp>
-constexpr double kPhase = kOp == EF_OP_COS ? 0.5 : 0;
-
-template <const auto& kCoefficients, class V>
-HWY_INLINE V SignedSine(V t, V tagged) {
-  const V sign = FromBits<V>(ShiftLeft<8 * sizeof(TFromV<V>) - 1>(ToBits(tagged)));
-  return Mul(Xor(t, sign), Horner(Mul(t, t), kCoefficients));
-}
-
-// Exact: 1/(2 pi) in pieces of 28 bits, and what is left of it.
-constexpr double kTurnsPerRadian[] = {0x1.45f306cp-3, 0x1.c9c882ap-31,  0x1.4fe13a8p-61,
-                                      0x1.f47d4dp-88, 0x1.bb81b6cp-115, 0x1.4acc9e21c821p-145};
-
-// For a float of any size, held in a double. Its product with each piece is exact, so whole turns
-// can be dropped as they appear, and no table need be indexed by the exponent. The closest that a
-// float comes to a zero of sin or cos is 2^-32 turns, so the fraction is kept in two doubles.
-template <ef_op kOp>
-struct FarFloat {
-  template <class V>
-  static HWY_INLINE V Of(V x) {
-    V high = Mul(x, Splat<V>(kTurnsPerRadian[0]));
-    high = Sub(high, Round(high));
-    V low = Mul(x, Splat<V>(kTurnsPerRadian[5]));
-    HWY_UNROLL(4)
-    for (int i = 1; i < 5; ++i) {
-      const V piece = Splat<V>(kTurnsPerRadian[i]);
-      const V sum = MulAdd(x, piece, high);
-      low = Add(low, MulAdd(x, piece, Sub(high, sum)));
-      high = Sub(sum, Round(sum));
-    }
-    using N = Nearest<double, 2>;
-    const V phase = Splat<V>(kPhase<kOp> / 2);
-    const V n = N::Tagged(Add(high, phase), 2);
-    const V turns = Add(Add(high, N::AddTimes(phase, N::Scaled(n), -0.5)), low);
-    return SignedSine<kP11>(Mul(turns, Splat<V>(2 * kPi[0])), n);
-  }
-};
-
-template <ef_op kOp>
-double FromLibm(double x) {
-  return kOp == EF_OP_COS ? std::cos(x) : std::sin(x);
-}
-
 // `Input` is the widest type that an input may have come from.
 template <ef_op kOp, class Input, const auto& kCoefficients>
 struct Sine {
   using Lane = LaneOf<kCoefficients>;
   static constexpr bool kWide = sizeof(Lane) > sizeof(Input);
+  static constexpr double kPhase = kOp == EF_OP_COS ? 0.5 : 0;  // In half turns.
 
   // Without FMA, n times each part of pi but the last must be exact, which leaves room for less n.
   static constexpr int kOrdinaryBits = kHasFma || kWide ? 15 : 7;
@@ -100,27 +57,16 @@ struct Sine {
   static HWY_INLINE Bits<V> Alarm(V x) {
     return N::Alarm(Tagged(x));
   }
-
   template <class V>
   static HWY_INLINE V Ordinary(V x) {
-    V t = x;
-    V n = N::Scaled(Tagged(x));
-    if constexpr (kOp == EF_OP_COS) {
-      t = Abs(x);
-      n = Sub(n, Splat<V>(kPhase<kOp> * N::kScale));
-    }
-    HWY_UNROLL(3)
-    for (const Lane part : kParts) t = N::AddTimes(t, n, -part);
-    const V y = SignedSine<kCoefficients>(t, Tagged(x));
-    constexpr bool kMayPassOne = !kWide && (sizeof(Lane) == 8 || !kHasFma);
-    return kMayPassOne ? Within(y, -1, 1) : y;
+    return OfReduced(Reduced(x));
   }
-
   template <class V>
   static HWY_INLINE V Any(V x) {
-    // Ordinary already gives NaN for NaN and the infinities.
+    // Reduced already gives NaN for NaN and the infinities.
     const auto far = And(IsRare<V>(Alarm(x)), IsFinite(x));
-    return AllFalse(DFromV<V>(), far) ? Ordinary(x) : IfThenElse(far, Far(x), Ordinary(x));
+    if (AllFalse(DFromV<V>(), far)) return Ordinary(x);
+    return OfReduced(IfThenElse(far, FarReduced<Input, kPhase>(x), Reduced(x)));
   }
 
  private:
@@ -128,15 +74,31 @@ struct Sine {
   static HWY_INLINE V Tagged(V x) {
     return N::Tagged(kOp == EF_OP_COS ? Add(Abs(x), Splat<V>(kPi[0] / 2)) : x, 1 / kPi[0]);
   }
+  // (-1)^n t
   template <class V>
-  static HWY_NOINLINE V Far(V x) {
-    if constexpr (sizeof(Input) == 8) {
-      return EachLane<FromLibm<kOp>>(x);
-    } else {
-      return InDoubles<FarFloat<kOp>>(x);
+  static HWY_INLINE V Reduced(V x) {
+    V t = x;
+    V n = N::Scaled(Tagged(x));
+    if constexpr (kOp == EF_OP_COS) {
+      t = Abs(x);
+      n = Sub(n, Splat<V>(kPhase * N::kScale));
     }
+    HWY_UNROLL(3)
+    for (const Lane part : kParts) t = N::AddTimes(t, n, -part);
+    return N::NegatedIfOdd(t, Tagged(x));
+  }
+  template <class V>
+  static HWY_INLINE V OfReduced(V t) {
+    const V y = Mul(t, Horner(Mul(t, t), kCoefficients));
+    constexpr bool kMayPassOne = !kWide && (sizeof(Lane) == 8 || !kHasFma);
+    return kMayPassOne ? Within(y, -1, 1) : y;
   }
 };
+
+template <ef_op kOp>
+double FromLibm(double x) {
+  return kOp == EF_OP_COS ? std::cos(x) : std::sin(x);
+}
 
 template <ef_op kOp>
 constexpr auto RowsFor() {

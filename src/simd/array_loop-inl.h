@@ -28,6 +28,17 @@ using LanesOf = ScalableTag<typename Algorithm::Lane>;
 template <class Algorithm>
 concept HasSlowPath = requires(Vec<LanesOf<Algorithm>> x) { Algorithm::Alarm(x); };
 
+template <class Algorithm, class V, class... More>
+HWY_INLINE bool IsOrdinary(V first, More... more) {
+  if constexpr (HasSlowPath<Algorithm>) {
+    Bits<V> alarm = Algorithm::Alarm(first);
+    ((alarm = Or(alarm, Algorithm::Alarm(more))), ...);
+    return HWY_LIKELY(AllBits0(DFromV<Bits<V>>(), alarm));
+  } else {
+    return true;
+  }
+}
+
 template <class Algorithm, class V>
 HWY_INLINE V Cheapest(V x) {
   if constexpr (HasSlowPath<Algorithm>) {
@@ -47,51 +58,60 @@ HWY_INLINE size_t MapOrdinary(size_t n, const Element* x, Element* y) {
     Vec<decltype(d)> a, b, c, e;
     LoadTwo<Storage>(d, x + i, a, b);
     LoadTwo<Storage>(d, x + i + two, c, e);
-    if constexpr (HasSlowPath<Algorithm>) {
-      const auto alarm = Or(Or(Algorithm::Alarm(a), Algorithm::Alarm(b)),
-                            Or(Algorithm::Alarm(c), Algorithm::Alarm(e)));
-      if (HWY_UNLIKELY(!AllBits0(RebindToUnsigned<decltype(d)>(), alarm))) break;
-    }
+    if (!IsOrdinary<Algorithm>(a, b, c, e)) break;
     StoreTwo<Storage>(d, Cheapest<Algorithm>(a), Cheapest<Algorithm>(b), y + i);
     StoreTwo<Storage>(d, Cheapest<Algorithm>(c), Cheapest<Algorithm>(e), y + i + two);
   }
   return i;
 }
 
-// Any inputs and any count. Out of line, to leave MapOrdinary its registers.
+// The slow path, for an even number of vectors. Out of line, to leave MapOrdinary its registers.
 template <class Storage, class Algorithm, class Element>
-HWY_NOINLINE void MapAny(size_t n, const Element* x, Element* y) {
+HWY_NOINLINE void MapRare(size_t n, const Element* x, Element* y) {
   const LanesOf<Algorithm> d;
-  size_t i = 0;
-  if constexpr (HasSlowPath<Algorithm> && kHasVectors) {
-    for (; n - i >= 2 * Lanes(d); i += 2 * Lanes(d)) {
-      Vec<decltype(d)> a, b;
-      LoadTwo<Storage>(d, x + i, a, b);
-      StoreTwo<Storage>(d, Algorithm::Any(a), Algorithm::Any(b), y + i);
-    }
+  HWY_UNROLL(1)
+  for (size_t i = 0; i < n; i += 2 * Lanes(d)) {
+    Vec<decltype(d)> a, b;
+    LoadTwo<Storage>(d, x + i, a, b);
+    StoreTwo<Storage>(d, Algorithm::Any(a), Algorithm::Any(b), y + i);
   }
+}
+
+// A vector at a time, the last one perhaps partial.
+template <class Storage, class Algorithm, class Element>
+HWY_NOINLINE void MapFew(size_t n, const Element* x, Element* y) {
+  const LanesOf<Algorithm> d;
   const Rebind<Element, decltype(d)> elements;
   HWY_UNROLL(1)
-  for (; i < n; i += Lanes(d)) {
+  for (size_t i = 0; i < n; i += Lanes(d)) {
     const auto in = Storage::Widen(d, LoadN(elements, x + i, n - i));
-    StoreN(Storage::Narrow(Algorithm::Any(in)), elements, y + i, n - i);
+    const auto out = IsOrdinary<Algorithm>(in) ? Cheapest<Algorithm>(in) : Algorithm::Any(in);
+    StoreN(Storage::Narrow(out), elements, y + i, n - i);
   }
+}
+
+template <class Storage, class Algorithm, class Element>
+HWY_NOINLINE void MapMany(size_t n, const Element* x, Element* y) {
+  const size_t block = 4 * Lanes(LanesOf<Algorithm>());
+  while (n >= block) {
+    size_t done = MapOrdinary<Storage, Algorithm>(n, x, y);
+    if constexpr (HasSlowPath<Algorithm>) {
+      // Rare inputs come in crowds, so after meeting one, stay on the slow path for a stretch.
+      const size_t stretch = HWY_MIN((n - done) / block, 8) * block;
+      if (stretch != 0) MapRare<Storage, Algorithm>(stretch, x + done, y + done);
+      done += stretch;
+    }
+    n -= done, x += done, y += done;
+  }
+  if (n != 0) MapFew<Storage, Algorithm>(n, x, y);
 }
 
 template <class Storage, class Algorithm>
 void Map(size_t n, const void* input, void* output) {
   const auto* x = static_cast<const typename Storage::Element*>(input);
   auto* y = static_cast<typename Storage::Element*>(output);
-  // Rare inputs come in crowds, so after meeting one, stay on the slow path for a stretch.
-  constexpr size_t kStretch = 256;
-  for (;;) {
-    const size_t done = MapOrdinary<Storage, Algorithm>(n, x, y);
-    n -= done, x += done, y += done;
-    if (!HasSlowPath<Algorithm> || n <= kStretch) break;
-    MapAny<Storage, Algorithm>(kStretch, x, y);
-    n -= kStretch, x += kStretch, y += kStretch;
-  }
-  if (n != 0) MapAny<Storage, Algorithm>(n, x, y);
+  if (n < 4 * Lanes(LanesOf<Algorithm>())) return MapFew<Storage, Algorithm>(n, x, y);
+  MapMany<Storage, Algorithm>(n, x, y);
 }
 
 }  // namespace everyfloat::HWY_NAMESPACE

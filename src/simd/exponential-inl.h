@@ -57,12 +57,18 @@ struct ExpReduction {
     const double tail = kHasFma ? kLongTail : kShortLn2[1];
     return N::AddTimes(N::AddTimes(x, n, head * kPerLn2), n, tail * kPerLn2);
   }
-  // t for an x that is the square of z, which is not rounded on the way if there is FMA.
+  // t for an x that is the square of z, which is not rounded on the way.
   template <class V>
   static HWY_INLINE V RestOfSquare(V z, V tagged) {
     const V n = N::Scaled(tagged);
     const V head = Mul(n, Splat<V>(kShortLn2[0] * kPerLn2 / N::kScale));
-    return N::AddTimes(MulAdd(z, z, head), n, kShortLn2[1] * kPerLn2);
+    if constexpr (kHasFma) {
+      return N::AddTimes(MulAdd(z, z, head), n, kShortLn2[1] * kPerLn2);
+    } else {
+      const V high = HighHalf(z);
+      const V low_terms = N::AddTimes(Mul(Sub(z, high), Add(z, high)), n, kShortLn2[1] * kPerLn2);
+      return Add(MulAdd(high, high, head), low_terms);
+    }
   }
 
   // 2^(n/size). Outside the normal range its exponent field wraps, and Shifted can bring it back.
@@ -82,12 +88,6 @@ struct ExpReduction {
     }
   }
 };
-
-// `power` times `factor`, both powers of two, where only the product need be in range.
-template <class V>
-HWY_INLINE V Shifted(V power, V factor) {
-  return FromBits<V>(Add(ToBits(power), Sub(ToBits(factor), ToBits(Splat<V>(1)))));
-}
 
 // y 2^-kShift, for y >= 0 but not NaN. Many CPUs stall on a subnormal product or quotient, so this
 // makes none: adding the scaled least normal number rounds y as a subnormal would be rounded, and

@@ -38,6 +38,10 @@ struct Nearest {
     return MulAdd(scaled, Splat<V>(c / kScale), x);
   }
   template <class V>
+  static HWY_INLINE V NegatedIfOdd(V x, V tagged) {
+    return Xor(x, FromBits<V>(ShiftLeft<8 * sizeof(T) - 1>(ToBits(tagged))));
+  }
+  template <class V>
   static HWY_INLINE Bits<V> Alarm(V tagged) {
     constexpr uint64_t kMiddleOfExponent = uint64_t{kExponentBias<T> - 15} << kFractionBits<T>;
     return And(ToBits(Scaled(tagged)), SplatBits<V>(kMiddleOfExponent));

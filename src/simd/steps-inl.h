@@ -8,6 +8,7 @@
 
 #include <type_traits>
 
+#include "src/simd/constants.h"
 #include "src/simd/target-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -44,9 +45,9 @@ template <const auto& kCoefficients>
 using LaneOf = std::remove_cvref_t<decltype(kCoefficients[0])>;
 
 // c[0] + c[1] x + c[2] x^2 + ..., or the same from c[kFirst] on.
-template <size_t kFirst = 0, class V, class T, size_t kSize>
-HWY_INLINE V Horner(V x, const T (&c)[kSize]) {
-  if constexpr (kFirst + 1 == kSize) {
+template <size_t kFirst = 0, class V, class Array>
+HWY_INLINE V Horner(V x, const Array& c) {
+  if constexpr (kFirst + 1 == sizeof(c) / sizeof(c[0])) {
     return Splat<V>(c[kFirst]);
   } else {
     return MulAdd(Horner<kFirst + 1>(x, c), x, Splat<V>(c[kFirst]));
@@ -83,6 +84,26 @@ template <class V>
 HWY_INLINE Bits<V> UnlessModeratePositive(V x) {
   constexpr uint64_t kEighth = uint64_t{1} << (8 * sizeof(TFromV<V>) - 3);
   return And(Sub(ToBits(x), SplatBits<V>(kEighth)), SplatBits<V>(6 * kEighth));
+}
+
+// x cut to so few bits that the product of two such values is exact.
+template <class V>
+HWY_INLINE V HighHalf(V x) {
+  return And(x, FromBits<V>(SplatBits<V>(~uint64_t{0} << (kFractionBits<TFromV<V>> / 2 + 1))));
+}
+
+// x times a power of two, by its exponent field: only the product need be in the normal range.
+template <class V>
+HWY_INLINE V Shifted(V x, V power) {
+  return FromBits<V>(Add(ToBits(x), Sub(ToBits(power), ToBits(Splat<V>(1)))));
+}
+
+// A positive subnormal x, times 2^kSubnormalShift. Many CPUs would stall on that multiplication.
+template <class T>
+inline constexpr int kSubnormalShift = kExponentBias<T> + kFractionBits<T> - 1;
+template <class V>
+HWY_INLINE V Normalized(V x) {
+  return ConvertTo(DFromV<V>(), BitCast(RebindToSigned<DFromV<V>>(), x));
 }
 
 // Rounds doubles to floats. Highway's scalar target would stop at the largest finite one.
