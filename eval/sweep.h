@@ -20,6 +20,7 @@ namespace everyfloat {
 struct Shard {
   size_t index = 0;
   size_t count = 1;
+  bool is_given = false;  // The result is wanted for a merge.
 };
 
 struct SweepOptions {

@@ -1,0 +1,188 @@
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <memory>
+
+#include "bench/functions.h"
+#include "bench/peers/peers.h"
+#include "cli/command.h"
+#include "cli/eval/foreign_options.h"
+#include "cli/run/options.h"
+#include "eval/evaluate.h"
+
+namespace everyfloat::cli {
+namespace {
+
+constexpr const char* kEvalFooter =
+    R"(`all` is the kernels that dispatch picks, for every floating-point function. The checks are
+unwritten, special, flushed, exact, zero-sign, out-of-range, misrounded, position, overrun and
+fp-mode. Each fails the run unless it is waived.
+
+Examples:
+  everyfloat eval f32-sigmoid --benchmark_filter=avx2 --report sigmoid.html
+  everyfloat eval f32-sigmoid --library ./mine.so --symbol my_sigmoid --range=-60:17 --max-ulp 5
+  everyfloat eval f32-exp --library libm.so.6 --symbol expf --abi scalar --stats
+  everyfloat eval f32-exp --library libmvec.so.1 --symbol _ZGVdN8v_expf --abi simd --at=-0x1.8p3
+  everyfloat eval f32-gelu --write-inputs x.bin
+  everyfloat eval f32-gelu --inputs x.bin --outputs y.bin --waive flushed,zero-sign
+  everyfloat eval all --markdown accuracy.md)";
+
+constexpr const char* kMergeFooter = R"(Examples:
+  everyfloat eval f32-sigmoid --shard 1/2 --benchmark_out=1.json
+  everyfloat eval f32-sigmoid --shard 2/2 --benchmark_out=2.json
+  everyfloat merge 1.json 2.json --benchmark_out=whole.json)";
+
+struct Options {
+  std::vector<std::string> functions;
+  EvaluateOptions evaluate;
+  ForeignOptions foreign;
+  RunOptions run;
+  std::optional<std::string> shard;
+  std::vector<std::string> waive;
+  std::optional<std::string> inputs;
+  std::optional<std::string> outputs;
+  std::optional<std::string> write_inputs;
+};
+
+void AddPageOptions(CLI::App& command, PagePaths& pages) {
+  command.add_option("--report", pages.html, "Write a page that plots error against input")
+      ->type_name("FILE.html");
+  command.add_option("--markdown", pages.markdown, "Write the results as tables")
+      ->type_name("FILE.md");
+}
+
+void AddSweepOptions(CLI::App& command, Options& options) {
+  SweepOptions& sweep = options.evaluate.sweep;
+  command
+      .add_option("--range", options.evaluate.range,
+                  "Only these inputs, ends included: decimals, hex floats or bit patterns")
+      ->type_name("LO:HI");
+  command.add_option("--at", options.evaluate.at, "Only this input")
+      ->type_name("X")
+      ->excludes("--range");
+  command.add_option("--max-ulp", sweep.max_ulp, "The bound, in place of any that is declared")
+      ->type_name("ULP");
+  command.add_option("--waive", options.waive, "Checks that do not fail the run")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("CHECK,...");
+  command.add_flag("--ftz", sweep.flush_subnormals, "Run the kernel with subnormals flushed");
+  command.add_flag("--stats", sweep.statistics,
+                   "Also the mean, a histogram and each binade's worst");
+  command.add_option("--sample", sweep.sample, "Only one input in N, for a quick lower bound")
+      ->check(CLI::Range(1, 1 << 21).description(""))
+      ->type_name("N");
+  command.add_option("--threads", sweep.threads, "By default, one for each CPU")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->type_name("N");
+  command.add_option("--shard", options.shard, "One of N parts, for `everyfloat merge`")
+      ->type_name("I/N");
+}
+
+void AddCaptureOptions(CLI::App& command, Options& options) {
+  const auto add = [&](const char* name, std::optional<std::string>& path, const char* help) {
+    return command.add_option(name, path, help)
+        ->type_name("FILE")
+        ->group("A kernel that runs elsewhere")
+        ->excludes("--symbol", "--library", "--shard", "--sample", "--ftz");
+  };
+  auto* hard = add("--write-inputs", options.write_inputs, "Write hard inputs to take there");
+  auto* inputs = add("--inputs", options.inputs, "What it read: a raw little-endian array");
+  auto* outputs = add("--outputs", options.outputs, "What it wrote, likewise");
+  inputs->needs(outputs)->excludes(hard);
+  outputs->needs(inputs);
+}
+
+// The command that makes the same page again.
+std::string Invocation(const CLI::App& command) {
+  std::string text = "scripts/bazel run";
+  if (!PeerVersions().empty()) text += " --config=peers";
+  text += " //cli:everyfloat -- " + command.get_name();
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->check_lname("benchmark_out")) continue;
+    for (const std::string& value : option->results()) {
+      const bool is_plain = value.find_first_of(" |()*?$^[]\\<>&;") == std::string::npos;
+      const std::string word = is_plain ? value : "'" + value + "'";
+      text +=
+          option->get_positional() ? " " + word : fmt::format(" {}={}", option->get_name(), word);
+    }
+  }
+  std::ranges::replace(text, '\n', ' ');
+  return text;
+}
+
+std::vector<Subject> Subjects(const Options& options, const std::vector<Function>& functions) {
+  if (options.foreign.Given()) return {LoadForeign(functions.front(), options.foreign)};
+  const bool picks_only = std::ranges::count(options.functions, "all") > 0;
+  std::vector<Subject> subjects;
+  for (const Function function : functions) {
+    for (const auto& some : {OurSubjects(function, picks_only), Peers(function)}) {
+      subjects.insert(subjects.end(), some.begin(), some.end());
+    }
+  }
+  return subjects;
+}
+
+Verdict Eval(const CLI::App& command, Options& options) {
+  const std::vector<Function> functions = ParseFunctions(options.functions);
+  if (functions.size() > 1 && (options.foreign.Given() || options.inputs || options.write_inputs)) {
+    throw Error("your own kernel computes one function; name only that one");
+  }
+  EvaluateOptions& evaluate = options.evaluate;
+  if (const double bound = evaluate.sweep.max_ulp.value_or(0); bound < 0 || !std::isfinite(bound)) {
+    throw Error("--max-ulp takes a finite number that is not negative, not {}", bound);
+  }
+  evaluate.sweep.waived = ParseWaivers(options.waive);
+  evaluate.sweep.shard =
+      options.shard ? ParseShard(*options.shard) : BazelShard().value_or(Shard());
+  evaluate.timeout_seconds = options.foreign.timeout_seconds;
+  evaluate.pages.command = Invocation(command);
+  if (options.write_inputs) {
+    WriteHardInputs(functions.front(), *options.write_inputs, evaluate);
+    return Verdict::kPass;
+  }
+  Run run(options.run, "s");
+  for (const auto& [peer, version] : PeerVersions()) run.AddContext(peer + "_version", version);
+  const Verdict verdict = options.inputs ? EvaluateCaptured(run, functions.front(), *options.inputs,
+                                                            *options.outputs, evaluate)
+                                         : Evaluate(run, Subjects(options, functions), evaluate);
+  run.Finish();
+  return verdict;
+}
+
+Action DeclareEval(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  command.footer(kEvalFooter);
+  command.add_option("function", options->functions, "Such as f32-sigmoid; or all")->required();
+  AddSweepOptions(command, *options);
+  AddPageOptions(command, options->evaluate.pages);
+  AddForeignOptions(command, options->foreign);
+  AddCaptureOptions(command, *options);
+  AddRunOptions(command, options->run);
+  return [&command, options] { return Eval(command, *options); };
+}
+
+Action DeclareMerge(CLI::App& command) {
+  struct MergeOptions {
+    std::vector<std::string> paths;
+    PagePaths pages;
+    RunOptions run;
+  };
+  const auto options = std::make_shared<MergeOptions>();
+  command.footer(kMergeFooter);
+  command.add_option("shards", options->paths, "Each shard's --benchmark_out")->required();
+  AddPageOptions(command, options->pages);
+  command.add_option("--benchmark_out,--out", options->run.out, "Write the whole run's JSON here")
+      ->type_name("FILE");
+  command.add_option("--benchmark_format", options->run.format, "The format of standard output")
+      ->check(CLI::IsMember({"console", "json", "csv"}));
+  return [&command, options] {
+    options->pages.command = Invocation(command);
+    return MergeShards(options->run, options->paths, options->pages);
+  };
+}
+
+const Command kEval("eval", "Measure kernels' errors on every input", DeclareEval);
+const Command kMerge("merge", "Join the shards of an evaluation", DeclareMerge);
+
+}  // namespace
+}  // namespace everyfloat::cli
