@@ -57,10 +57,8 @@ std::vector<InputClass> ChosenInputs(Function function, const BenchOptions& opti
 
 std::vector<Heat> PlanHeats(const std::vector<Function>& functions, const BenchOptions& options) {
   std::ranges::for_each(options.inputs, CheckInputClassName);
-  if (options.quantized != quantized::Choices() &&
-      std::ranges::none_of(functions, &Function::IsQuantized)) {
-    throw Error("scales, zero points and arithmetics are for s8, u8 and s16; leave them out");
-  }
+  if (std::ranges::none_of(functions, &Function::IsQuantized))
+    quantized::RefuseForFloats(options.quantized);
   std::vector<Heat> heats;
   for (const Function function : functions) {
     if (function.IsQuantized()) {
@@ -162,8 +160,8 @@ std::string Table(const Heat& heat, const std::vector<Timing>& timings) {
     const double seconds = timings[i].seconds;
     const double rate = 1e-9 * static_cast<double>(heat.n) / seconds;
     table += fmt::format("  {:26}{:12.1f}{:11.3f}{:9.2f}{:8.1f}{}{}{}\n",
-                         WithoutFunction(entrant.name), 1e9 * seconds, 1 / rate,
-                         rate, rate * static_cast<double>(2 * ef_type_size(heat.function.type)),
+                         WithoutFunction(entrant.name), 1e9 * seconds, 1 / rate, rate,
+                         rate * static_cast<double>(2 * ef_type_size(heat.function.type)),
                          column(standard, fmt::format("{:.2f}x", seconds / standard)),
                          column(rival, fmt::format("{:.2f}x", rival / seconds)), Notes(entrant));
   }

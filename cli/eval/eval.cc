@@ -6,8 +6,10 @@
 #include "bench/peers/peers.h"
 #include "cli/command.h"
 #include "cli/eval/foreign_options.h"
+#include "cli/quantized/options.h"
 #include "cli/run/options.h"
 #include "eval/evaluate.h"
+#include "eval/quantized/evaluate.h"
 
 namespace everyfloat::cli {
 namespace {
@@ -24,6 +26,7 @@ Examples:
   everyfloat eval f32-exp --library libmvec.so.1 --symbol _ZGVdN8v_expf --abi simd --at=-0x1.8p3
   everyfloat eval f32-gelu --write-inputs x.bin
   everyfloat eval f32-gelu --inputs x.bin --outputs y.bin --waive flushed,zero-sign
+  everyfloat eval s16-tanh --input-scale 0x1p-12,0.0003
   everyfloat eval all --markdown accuracy.md)";
 
 constexpr const char* kMergeFooter = R"(Examples:
@@ -35,6 +38,7 @@ struct Options {
   std::vector<std::string> functions;
   EvaluateOptions evaluate;
   ForeignOptions foreign;
+  quantized::Choices quantized;
   RunOptions run;
   std::optional<std::string> shard;
   std::vector<std::string> waive;
@@ -122,6 +126,30 @@ std::vector<Subject> Subjects(const Options& options, const std::vector<Function
   return subjects;
 }
 
+Verdict EvalQuantized(const CLI::App& command, const Options& options,
+                      const std::vector<Function>& functions) {
+  if (!std::ranges::all_of(functions, &Function::IsQuantized)) {
+    throw Error("quantized and floating-point functions take different options; run them apart");
+  }
+  for (const char* name : {"--range", "--at", "--waive", "--ftz", "--stats", "--sample", "--shard",
+                           "--report", "--markdown"}) {
+    if (command.count(name) > 0) throw Error("{} is for floating-point types; leave it out", name);
+  }
+  if (options.write_inputs) {
+    quantized::WriteInputs(functions.front(), options.quantized, *options.write_inputs);
+    return Verdict::kPass;
+  }
+  quantized::EvaluateOptions evaluate = {.choices = options.quantized,
+                                         .max_steps = options.evaluate.sweep.max_ulp,
+                                         .timeout_seconds = options.foreign.timeout_seconds};
+  if (options.foreign.Given()) evaluate.foreign = LoadForeign(functions.front(), options.foreign);
+  if (options.inputs) evaluate.captured = {*options.inputs, *options.outputs};
+  Run run(options.run, "s");
+  const Verdict verdict = quantized::Evaluate(run, functions, evaluate);
+  run.Finish();
+  return verdict;
+}
+
 Verdict Eval(const CLI::App& command, Options& options) {
   const std::vector<Function> functions = ParseFunctions(options.functions);
   if (functions.size() > 1 && (options.foreign.Given() || options.inputs || options.write_inputs)) {
@@ -131,6 +159,10 @@ Verdict Eval(const CLI::App& command, Options& options) {
   if (const double bound = evaluate.sweep.max_ulp.value_or(0); bound < 0 || !std::isfinite(bound)) {
     throw Error("--max-ulp takes a finite number that is not negative, not {}", bound);
   }
+  if (std::ranges::any_of(functions, &Function::IsQuantized)) {
+    return EvalQuantized(command, options, functions);
+  }
+  quantized::RefuseForFloats(options.quantized);
   evaluate.sweep.waived = ParseWaivers(options.waive);
   evaluate.sweep.shard =
       options.shard ? ParseShard(*options.shard) : BazelShard().value_or(Shard());
@@ -157,6 +189,7 @@ Action DeclareEval(CLI::App& command) {
   AddPageOptions(command, options->evaluate.pages);
   AddForeignOptions(command, options->foreign);
   AddCaptureOptions(command, *options);
+  AddQuantizationOptions(command, options->quantized, /*lists=*/true);
   AddRunOptions(command, options->run);
   return [&command, options] { return Eval(command, *options); };
 }

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <cmath>
 #include <functional>
+#include <set>
+#include <utility>
 
 #include "common/files.h"
 #include "common/run/progress.h"
@@ -72,10 +74,9 @@ std::vector<Entry> OutsideEntries(Function function, const EvaluateOptions& opti
     };
     entries.push_back({options.foreign->name, trial, options.max_steps});
   }
-  if (!options.captured_outputs.empty()) {
+  if (options.captured) {
     const auto trial = [&](const ef_quantized_spec& spec, const Truth& truth) {
-      return ReadCaptured(spec.type, truth.domain(), options.captured_inputs,
-                          options.captured_outputs);
+      return ReadCaptured(spec.type, truth.domain(), *options.captured);
     };
     entries.push_back({function.Name() + "/foreign/captured", trial, options.max_steps});
   }
@@ -161,44 +162,65 @@ Row RowOf(const Entry& entry) {
           .label = entry.Failure()};
 }
 
-}  // namespace
+// All that is tried for one function.
+struct Job {
+  Function function;
+  std::vector<ef_quantized_spec> settings;
+  std::vector<Entry> entries;
+};
 
-Verdict Evaluate(Run& run, Function function, const EvaluateOptions& options) {
+Job JobOf(Function function, const EvaluateOptions& options) {
   const std::vector<Entry> outside = OutsideEntries(function, options);
-  const std::vector<ef_quantized_spec> settings =
-      outside.empty() ? Settings(function, options.choices)
-                      : std::vector{ExplicitSetting(function, options.choices)};
-  std::vector<Entry> all;
-  for (const ef_arithmetic arithmetic : Arithmetics(settings, options.choices)) {
-    all.push_back(
+  Job job = {function, outside.empty() ? Settings(function, options.choices)
+                                       : std::vector{ExplicitSetting(function, options.choices)}};
+  for (const ef_arithmetic arithmetic : Arithmetics(job.settings, options.choices)) {
+    job.entries.push_back(
         OwnEntry(function, arithmetic, outside.empty() ? options.max_steps : std::nullopt));
   }
-  all.insert(all.end(), outside.begin(), outside.end());
-  std::vector<std::string> names(all.size());
-  std::ranges::transform(all, names.begin(), &Entry::name);
-  std::vector<Entry> entries;
-  for (const size_t i : run.Select(names)) entries.push_back(all[i]);
-  if (entries.empty()) return Verdict::kPass;
+  job.entries.insert(job.entries.end(), outside.begin(), outside.end());
+  return job;
+}
 
-  std::string table = Header(function, entries);
-  for (size_t i = 0; i < settings.size(); ++i) {
-    ShowProgress(function.Name(), static_cast<double>(i) / static_cast<double>(settings.size()));
-    table += TrySetting(settings[i], entries);
+// Scores the entries, and gives their table.
+std::string Perform(Job& job) {
+  std::string table = Header(job.function, job.entries);
+  for (size_t i = 0; i < job.settings.size(); ++i) {
+    ShowProgress(job.function.Name(),
+                 static_cast<double>(i) / static_cast<double>(job.settings.size()));
+    table += TrySetting(job.settings[i], job.entries);
   }
   ClearProgress();
-  if (settings.size() > 1) {
-    table += fmt::format(kSettingColumns, "all", "", "", "");
-    for (const Entry& entry : entries) table += Cells(entry.score);
-    table += "\n";
+  if (job.settings.size() == 1) return table;
+  table += fmt::format(kSettingColumns, "all", "", "", "");
+  for (const Entry& entry : job.entries) table += Cells(entry.score);
+  return table + "\n";
+}
+
+}  // namespace
+
+Verdict Evaluate(Run& run, const std::vector<Function>& functions, const EvaluateOptions& options) {
+  std::vector<Job> jobs;
+  std::vector<std::string> names;
+  for (const Function function : functions) {
+    for (const Entry& entry : jobs.emplace_back(JobOf(function, options)).entries)
+      names.push_back(entry.name);
   }
-  run.Print(table + "\n");
-  for (const Entry& entry : entries) {
-    run.Print(Summary(entry));
-    run.Add(RowOf(entry));
+  std::set<std::string> selected;
+  for (const size_t i : run.Select(names)) selected.insert(names[i]);
+
+  Verdict verdict = Verdict::kPass;
+  const char* gap = "";
+  for (Job& job : jobs) {
+    std::erase_if(job.entries, [&](const Entry& entry) { return !selected.contains(entry.name); });
+    if (job.entries.empty()) continue;
+    run.Print(std::exchange(gap, "\n") + Perform(job) + "\n");
+    for (const Entry& entry : job.entries) {
+      run.Print(Summary(entry));
+      run.Add(RowOf(entry));
+      if (!entry.Failure().empty()) verdict = Verdict::kFail;
+    }
   }
-  const bool passed =
-      std::ranges::all_of(entries, [](const Entry& e) { return e.Failure().empty(); });
-  return passed ? Verdict::kPass : Verdict::kFail;
+  return verdict;
 }
 
 void WriteInputs(Function function, const Choices& choices, const std::string& path) {

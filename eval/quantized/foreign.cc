@@ -71,19 +71,15 @@ Trial RunForeign(const Subject& subject, ef_code_range domain, double timeout_se
       outcome.result.substr(0, newline)};
 }
 
-Trial ReadCaptured(ef_type type, ef_code_range domain, const std::string& inputs_path,
-                   const std::string& outputs_path) {
-  const std::vector<int32_t> outputs = ReadCodes(type, outputs_path);
-  const std::vector<int32_t> inputs =
-      inputs_path.empty() ? Ascending(std::ssize(outputs) == Count(domain) ? domain : CodesOf(type))
-                          : ReadCodes(type, inputs_path);
+Trial ReadCaptured(ef_type type, ef_code_range domain, const Captured& paths) {
+  const std::vector<int32_t> inputs = ReadCodes(type, paths.inputs);
+  const std::vector<int32_t> outputs = ReadCodes(type, paths.outputs);
   if (inputs.size() != outputs.size()) {
-    throw Error("{} has {} outputs for {} inputs; {}", outputs_path, outputs.size(), inputs.size(),
-                inputs_path.empty() ? "give one for each code, or give --inputs too"
-                                    : "give files of the same length");
+    throw Error("{} has {} outputs for {} inputs; give files of the same length", paths.outputs,
+                outputs.size(), inputs.size());
   }
   if (std::ranges::none_of(inputs, [&](int32_t code) { return Contains(domain, code); })) {
-    throw Error("{} has no code in the domain, [{}, {}]; check --input-zero-point", inputs_path,
+    throw Error("{} has no code in the domain, [{}, {}]; check --input-zero-point", paths.inputs,
                 domain.min, domain.max);
   }
   return {Paired(inputs, outputs)};

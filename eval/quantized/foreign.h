@@ -17,9 +17,13 @@ struct Trial {
 // Runs the kernel on each code of the domain, in a process of its own.
 Trial RunForeign(const Subject& subject, ef_code_range domain, double timeout_seconds);
 
-// From raw little-endian arrays. With no file of inputs, they are every code of the type, or of the
-// domain, ascending. Throws Error.
-Trial ReadCaptured(ef_type type, ef_code_range domain, const std::string& inputs_path,
-                   const std::string& outputs_path);
+// The paths of two raw little-endian arrays.
+struct Captured {
+  std::string inputs;
+  std::string outputs;
+};
+
+// Throws Error.
+Trial ReadCaptured(ef_type type, ef_code_range domain, const Captured& paths);
 
 }  // namespace everyfloat::quantized

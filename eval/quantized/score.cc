@@ -48,8 +48,10 @@ Score Truth::Judge(std::vector<Result> results) const {
     const auto [input, output] = results[i];
     const Point& point = points_[input - domain_.min];
     score.correctly_rounded += output == point.nearest;
-    if (const double steps = std::fabs(output - point.output);
-        i == 0 || steps > score.worst_steps) {
+    // The nearest code is within half a step, whatever long double makes of a near-tie.
+    double steps = std::fabs(output - point.output);
+    if (output == point.nearest) steps = std::min(steps, 0.5);
+    if (i == 0 || steps > score.worst_steps) {
       score.worst_steps = steps;
       score.worst_result = results[i];
       score.worst_true_output = point.output;

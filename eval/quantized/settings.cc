@@ -77,6 +77,12 @@ bool LacksOutputScale(Function function, const Choices& choices) {
 
 }  // namespace
 
+void RefuseForFloats(const Choices& choices) {
+  if (choices != Choices()) {
+    throw Error("scales, zero points and arithmetics are for s8, u8 and s16; leave them out");
+  }
+}
+
 std::vector<ef_quantized_spec> Settings(Function function, const Choices& choices) {
   std::vector<ef_quantized_spec> settings;
   for (const ef_quantization input : Inputs(function.type, choices)) {

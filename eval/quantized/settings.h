@@ -23,6 +23,9 @@ struct Choices {
   bool operator==(const Choices&) const = default;
 };
 
+// Throws Error if anything was chosen.
+void RefuseForFloats(const Choices& choices);
+
 // Each input scale with each zero point, or else a grid of those that models have, the commonest
 // first. An output that is neither given nor usual is fitted to the function's range, as a model
 // converter would fit it. The specs are valid, with EF_ARITHMETIC_NEAREST. Throws Error.
