@@ -41,9 +41,10 @@ void JudgeAccuracy(RowComparison& row, const Row* old_row, const Row& new_row, c
   if (!before || new_row.skipped) return;
   if (!after) {
     if (!new_row.failure) Worsen(row, Outcome::kCannotTell, "ULPERROR is no longer reported");
-  } else if (before->range != after->range ||
+  } else if (before->conditions != after->conditions ||
              (before->inputs != 0 && after->inputs != 0 && before->inputs != after->inputs)) {
-    Worsen(row, Outcome::kCannotTell, "measured on other inputs than before; sweep the same range");
+    Worsen(row, Outcome::kCannotTell,
+           "swept otherwise than before; give both the same --range, --sample and --ftz");
   } else if (!limits.AllowsError(before->ulp_error, after->ulp_error, new_row.max_ulp)) {
     // A hardware estimate has other errors on another CPU.
     Worsen(row, same_cpu ? Outcome::kLessAccurate : Outcome::kCannotTell);

@@ -43,7 +43,6 @@ constexpr Field<std::optional<double>> kNumbers[] = {
     {"ULPERROR", &Entry::ulp_error},
     {"inputs", &Entry::inputs},
     {"bound", &Entry::max_ulp},
-    {"max_ulp", &Entry::max_ulp},
     {"passed", &Entry::passed},
 };
 

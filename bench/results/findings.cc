@@ -25,8 +25,11 @@ std::vector<double> LogTimes(const Series& series) {
 std::vector<Change> FindLossesOfAccuracy(const std::vector<AccuracyPoint>& points, size_t window,
                                          const Limits& limits) {
   std::map<std::pair<double, std::string_view>, std::vector<size_t>> by_inputs;
+  double count = 0;
   for (size_t i = 0; i < points.size(); ++i) {
-    by_inputs[{points[i].accuracy.inputs, points[i].accuracy.range}].push_back(i);
+    // A sweep that crashed has no count of its own.
+    if (points[i].accuracy.inputs != 0) count = points[i].accuracy.inputs;
+    by_inputs[{count, points[i].accuracy.conditions}].push_back(i);
   }
 
   std::vector<Change> changes;

@@ -93,7 +93,7 @@ class RowBuilder {
     if (IsPositive(entry.bytes_per_second)) byte_rates_.push_back(*entry.bytes_per_second);
     if (IsPositive(entry.max_ulp)) row_.max_ulp = entry.max_ulp;
     row_.picks = entry.picks;
-    const bool crashed = entry.inputs && entry.passed == 0.0;  // Then it has no ULPERROR.
+    const bool crashed = entry.error_occurred && entry.passed == 0.0;  // Then it has no ULPERROR.
     if (!entry.ulp_error && !crashed) return;
     const double error =
         entry.ulp_error && !std::isnan(*entry.ulp_error) ? *entry.ulp_error : kInfinity;
@@ -181,6 +181,8 @@ Results ParseResults(std::string_view json, const std::string& source, Clock clo
   }
 
   Results results = {.context = std::move(entries.context), .caches = Describe(entries.caches)};
+  const std::string conditions =
+      results.Context("range") + (results.Context("ftz").empty() ? "" : " ftz");
   std::string_view previous;
   int copy = 1;
   for (auto& [key, builder] : builders) {
@@ -190,7 +192,7 @@ Results ParseResults(std::string_view json, const std::string& source, Clock clo
         copy == 1 ? std::string(name) : fmt::format("{} #{}", name, copy)));
     Row& row = results.rows.back();
     row.run_name = name;
-    if (row.accuracy) row.accuracy->range = results.Context("range");
+    if (row.accuracy) row.accuracy->conditions = conditions;
   }
   return results;
 }

@@ -21,7 +21,7 @@ struct Accuracy {
   double ulp_error = 0;  // Infinite if the file says NaN.
   double inputs = 0;     // How many it was measured on, if known.
   bool passed = true;
-  std::string range;  // Of those inputs, if the sweep was given one.
+  std::string conditions;  // The range of those inputs, and whether subnormals were flushed.
 };
 
 // One benchmark, with all its repetitions.
@@ -42,8 +42,11 @@ struct Row {
   std::optional<std::string> failure;  // The program's message, if it gave up on this row.
   bool skipped = false;                // That was no error.
 
-  // An evaluator sweeps once, and its time is not the point.
-  bool IsTimed() const { return level && !failure && (!accuracy || repetitions != 1); }
+  // An evaluator's time is not the point, unless it was repeated often enough to be judged.
+  bool IsTimed() const {
+    const bool is_sweep = accuracy && repetitions < (accuracy->inputs > 0 ? 4U : 2U);
+    return level && !failure && !is_sweep;
+  }
 };
 
 struct Results {

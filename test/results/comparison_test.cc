@@ -117,7 +117,7 @@ TEST(Compare, JudgesSweepsOnAccuracyAlone) {
   EXPECT_EQ(outcome(R"("ULPERROR": 3, "bound": 2.5)", {.ulp_tolerance = 9}),
             Outcome::kFailsAccuracy);
   EXPECT_EQ(outcome(R"("ULPERROR": 2, "passed": 0)"), Outcome::kFailsAccuracy);
-  EXPECT_EQ(outcome(R"("inputs": 7, "passed": 0)"), Outcome::kFailsAccuracy);
+  EXPECT_EQ(outcome(R"("error_occurred": true, "passed": 0)"), Outcome::kFailsAccuracy);
   EXPECT_EQ(outcome(R"("error_occurred": true)"), Outcome::kFailsAccuracy);
   EXPECT_EQ(outcome(R"("ULPERROR": 1, "inputs": 10)"), Outcome::kCannotTell);
   EXPECT_EQ(outcome(R"("inputs": 100)"), Outcome::kCannotTell);
@@ -125,6 +125,8 @@ TEST(Compare, JudgesSweepsOnAccuracyAlone) {
   const Results failing = Sweep(R"("ULPERROR": 9, "error_occurred": true)");
   EXPECT_EQ(Compare(failing, failing, {}).rows[0].outcome, Outcome::kFailed);
   EXPECT_TRUE(Compare({}, failing, {}).Regressed());
+  const Results crashed = Sweep(R"("passed": 0, "error_occurred": true)");
+  EXPECT_TRUE(Compare({}, crashed, {}).Regressed());
 }
 
 TEST(Report, NamesEveryRowWorstFirstAndAsText) {

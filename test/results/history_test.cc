@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <functional>
 #include <string>
 #include <vector>
@@ -139,6 +140,7 @@ TEST(Gate, HoldsAccuracy) {
   EXPECT_FALSE(regressed({{2}, {2.1}}, {.ulp_tolerance = 0.15}));
   EXPECT_TRUE(regressed({{2}, {2.1}, {2.2}}, {.ulp_tolerance = 0.15}));
   EXPECT_TRUE(regressed({{2}, {2, 0, false}}));
+  EXPECT_TRUE(regressed({{2, 1000}, {INFINITY, 0, false}}));
   EXPECT_FALSE(regressed({{2}, {2, 0, false}, {2}}));
   EXPECT_FALSE(regressed({{2, 1000}, {1, 10}, {2, 1000}}));
   EXPECT_FALSE(regressed({{1, 10, true, "1:2"}, {2, 10, true, "2:4"}}));

@@ -22,17 +22,18 @@ function errorOf(kernel, cpu) {
   const row = cpu.rows.find(({name}) => name === kernel.subject);
   const sweep = row && errorsOf(row).reduce((a, b) => a?.inputs > b.inputs ? a : b, undefined);
   if (sweep) {
-    const text = `${figure(sweep.value)} ULP`;
+    const isSample = sweep.inputs < 2 ** Number(/\d+/.exec(kernel.func));
+    const text = `${isSample ? '≥ ' : ''}${figure(sweep.value)} ULP`;
     return {ulp: sweep.value, text, basis: `over ${figure(sweep.inputs)} inputs`, passed: sweep.passed};
   }
   if (kernel.bound) return {ulp: kernel.bound, text: `≤ ${figure(kernel.bound)} ULP`, basis: 'declared'};
   return {ulp: Infinity, text: 'error not measured', basis: ''};
 }
 
-// Those that no other kernel beats in both speed and error, most accurate first.
+// Of those that pass their checks, the ones that none beats in both speed and error.
 function paretoFront(kernels) {
   let fastest = 0;
-  return kernels.filter(({error}) => error.ulp < Infinity)
+  return kernels.filter(({error}) => error.ulp < Infinity && error.passed !== false)
       .sort((a, b) => a.error.ulp - b.error.ulp || b.speed - a.speed)
       .filter(({speed}) => speed > fastest && (fastest = speed));
 }
@@ -53,7 +54,7 @@ const pointNames = {
       const width = ctx.measureText(name).width;
       const [left, right] = [x - 9 - width, x + 9];
       // Above and to the left of the front there is nothing.
-      const places = set.label === 'peer' ? [[right, 0], [left, 0]] : [[left, -6], [right, -10]];
+      const places = set.label.startsWith('peer') ? [[right, 0], [left, 0]] : [[left, -6], [right, -10]];
       const room = [...places, [x - width / 2, -14], [right, 11], [left, 11], [x - width / 2, 14]]
           .map(([start, down]) => ({left: start, right: start + width, y: y + down}))
           .find((box) => box.left > chartArea.left && box.right < chartArea.right &&
@@ -84,11 +85,15 @@ function plotKernels(kernels, front) {
   };
   const isPick = ({picks}) => picks.length > 0;
   const others = kernels.filter((kernel) => !isPick(kernel) && !kernel.isPeer);
+  const peers = (fail) => ({
+    data: kernels.filter((k) => k.isPeer && (k.error.passed === false) === fail).map((k) => point(k)),
+    pointRadius: 6, pointStyle: 'triangle', borderWidth: 1.5, ...coloured(COLOURS.peer),
+  });
   plot('pareto', [
     {label: 'current pick', data: kernels.filter(isPick).map((k) => point(k)), pointRadius: 8,
      pointStyle: 'rectRot', ...coloured(COLOURS.pick)},
-    {label: 'peer', data: kernels.filter((k) => k.isPeer).map((k) => point(k)), pointRadius: 6,
-     pointStyle: 'triangle', clip: false, ...coloured(COLOURS.peer)},
+    {label: 'peer', ...peers(false)},
+    {label: 'peer that fails a check', ...peers(true), backgroundColor: '#fff'},
     {label: 'Pareto front', data: front.map((k) => point(k, others.includes(k))), pointRadius: 4,
      showLine: true, stepped: 'before', borderWidth: 1.5, ...coloured(COLOURS.ours)},
     {label: 'other kernel', data: others.filter((k) => !front.includes(k)).map((k) => point(k, false)),
