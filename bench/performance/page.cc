@@ -37,9 +37,10 @@ std::string Speedup(double their_ns, double our_ns) {
   return ratio.starts_with("0") ? "**" + ratio + "**" : ratio;
 }
 
+// Rounded up, so that an error just over a bound does not look within it.
 std::string Ulp(double ulp) {
   if (!std::isfinite(ulp)) return "∞";
-  return ulp < 100   ? fmt::format("{:.2f}", ulp)
+  return ulp < 100   ? fmt::format("{:.2f}", std::ceil(100 * ulp) / 100)
          : ulp < 1e6 ? fmt::format("{:.0f}", ulp)
                      : fmt::format("{:.1e}", ulp);
 }
@@ -156,12 +157,7 @@ std::string FunctionRows(const FunctionSurvey& survey) {
   std::vector<Peer> peers = survey.peers;
   std::ranges::sort(peers, {}, &Peer::ns);
   for (const Peer& peer : peers) {
-    if (IsNarrow(peer.name)) continue;
-    if (!peer.error) {
-      add(peer.name, peer.ns, "", "", "",
-          [&](const Ours& ours) { return Speedup(peer.ns, ours.ns); });
-      continue;
-    }
+    if (!peer.error) continue;
     add(peer.name, peer.ns, Ulp(peer.error->typical), Ulp(peer.error->anywhere), peer.error->faults,
         [&](const Ours& ours) { return Speedup(peer.ns, ours.ns); });
   }

@@ -9,6 +9,7 @@
 #include "bench/peers/peers.h"
 #include "common/run/machine.h"
 #include "common/run/progress.h"
+#include "eval/sweep.h"
 #include "src/profile.h"
 
 namespace everyfloat {
@@ -89,6 +90,21 @@ std::vector<const ef_kernel*> AsAccurateAsXnnpack() {
   return kernels;
 }
 
+SampledError ErrorOf(const Subject& peer, const InputClass& typical) {
+  const Arrays arrays(peer.function.type, typical, 8 * InCacheSize(peer.function.type));
+  peer.run(arrays.size(), arrays.x(), arrays.y());
+  const Accuracy timed = JudgeCaptured(peer.name, peer.function,
+                                       {static_cast<const char*>(arrays.x()), arrays.bytes()},
+                                       {static_cast<const char*>(arrays.y()), arrays.bytes()});
+  const Accuracy swept = Sweep(peer, {.sample = 251, .waived = Faults().set(kPosition)});
+  SampledError error = {timed.MaxUlp(), std::max(timed.MaxUlp(), swept.MaxUlp())};
+  for (int i = 0; i < kFaultCount; ++i) {
+    if (!swept.Fails(static_cast<Fault>(i))) continue;
+    error.faults += fmt::format("{}{}", error.faults.empty() ? "" : ", ", kFaultNames[i].name);
+  }
+  return error;
+}
+
 class Surveyor {
  public:
   explicit Surveyor(Run& run) : run_(run) {}
@@ -132,6 +148,7 @@ class Surveyor {
     }
     for (const Subject& peer : peers) {
       survey.peers.push_back({peer.name.substr(peer.name.rfind('/') + 1), meet.Ns(peer.name)});
+      if (!IsNarrow(peer.name)) survey.peers.back().error = ErrorOf(peer, typical);
     }
     if (xnnpack) survey.xnnpack_f32_ns = meet.Ns(xnnpack->name);
     if (function == kSigmoid) survey.apply_overhead_ns = ApplyOverheadNs(typical);
@@ -146,6 +163,9 @@ class Surveyor {
     std::vector<Contender> contenders = {
         ApplyEntrant(kSigmoid, EF_ACCURACY_STANDARD).On(arrays),
         KernelEntrant(*PickOf(kSigmoid, EF_ACCURACY_STANDARD)).On(arrays)};
+    // A call of its own, which has only ever had this target, is the kernel at its quickest.
+    contenders[1].run = Repeatedly([run = PickOf(kSigmoid, EF_ACCURACY_STANDARD)->run,
+                                    x = arrays.x(), y = arrays.y()] { run(8, x, y); });
     for (Contender& contender : contenders) contender.name += "/typical/8";
     const std::vector<Timing> timings = Time(kSigmoid, contenders, 5 * kMinTime);
     return 1e9 * (timings[0].seconds - timings[1].seconds);
