@@ -4,6 +4,7 @@
 
 #include "bench/functions.h"
 #include "bench/peers/peers.h"
+#include "bench/tune/profile_file.h"
 #include "cli/command.h"
 #include "cli/eval/foreign_options.h"
 #include "cli/quantized/options.h"
@@ -32,7 +33,8 @@ Examples:
 constexpr const char* kMergeFooter = R"(Examples:
   everyfloat eval f32-sigmoid --shard 1/2 --benchmark_out=1.json
   everyfloat eval f32-sigmoid --shard 2/2 --benchmark_out=2.json
-  everyfloat merge 1.json 2.json --benchmark_out=whole.json)";
+  everyfloat merge 1.json 2.json --benchmark_out=whole.json
+  everyfloat merge zen3.profile graviton3.profile --out fleet.profile)";
 
 struct Options {
   std::vector<std::string> functions;
@@ -202,20 +204,29 @@ Action DeclareMerge(CLI::App& command) {
   };
   const auto options = std::make_shared<MergeOptions>();
   command.footer(kMergeFooter);
-  command.add_option("shards", options->paths, "Each shard's --benchmark_out")->required();
+  command.add_option("files", options->paths, "Each shard's --benchmark_out, or profiles")
+      ->required();
   AddPageOptions(command, options->pages);
-  command.add_option("--benchmark_out,--out", options->run.out, "Write the whole run's JSON here")
+  command.add_option("--benchmark_out,--out", options->run.out, "Write the whole here")
       ->type_name("FILE");
   command.add_option("--benchmark_format", options->run.format, "The format of standard output")
       ->check(CLI::IsMember({"console", "json", "csv"}));
   return [&command, options] {
+    if (IsProfile(options->paths.front())) {
+      if (options->pages.html || options->pages.markdown || options->run.format != "console") {
+        throw Error("'{}' is not a shard's JSON, and profiles take only --out",
+                    options->paths.front());
+      }
+      fmt::print("{}", MergeProfiles(options->paths, options->run.out));
+      return Verdict::kPass;
+    }
     options->pages.command = Invocation(command);
     return MergeShards(options->run, options->paths, options->pages);
   };
 }
 
 const Command kEval("eval", "Measure kernels' errors on every input", DeclareEval);
-const Command kMerge("merge", "Join the shards of an evaluation", DeclareMerge);
+const Command kMerge("merge", "Join an evaluation's shards, or machines' profiles", DeclareMerge);
 
 }  // namespace
 }  // namespace everyfloat::cli
