@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <set>
 
 #include "bench/entrants.h"
 #include "bench/peers/peers.h"
@@ -12,6 +13,7 @@
 #include "common/error.h"
 #include "common/run/machine.h"
 #include "common/run/progress.h"
+#include "eval/isolation.h"
 
 namespace everyfloat {
 namespace {
@@ -95,6 +97,9 @@ void Filter(const Run& run, std::vector<Heat>& heats) {
     for (const Entrant& entrant : heat.entrants) names.push_back(heat.RowName(entrant));
   }
   const std::vector<size_t> selected = run.Select(names);
+  if (std::set(names.begin(), names.end()).size() < names.size()) {
+    throw Error("a row would be timed twice; give each size once");
+  }
   size_t index = 0;
   for (Heat& heat : heats) {
     for (Entrant& entrant : std::exchange(heat.entrants, {})) {
@@ -105,9 +110,12 @@ void Filter(const Run& run, std::vector<Heat>& heats) {
   std::erase_if(heats, [](const Heat& heat) { return heat.entrants.empty(); });
 }
 
+bool IsForeign(const Entrant& entrant) {
+  return entrant.name.find("/foreign/") != std::string::npos;
+}
+
 bool IsRival(const Entrant& entrant) {
-  return entrant.name.find("/peer/") != std::string::npos ||
-         entrant.name.find("/foreign/") != std::string::npos;
+  return IsForeign(entrant) || entrant.name.find("/peer/") != std::string::npos;
 }
 
 // The least time among the entrants that pass the test, or 0 if none does.
@@ -168,12 +176,28 @@ std::string Table(const Heat& heat, const std::vector<Timing>& timings) {
   return table;
 }
 
-void RunHeat(Run& run, const Heat& heat) {
+// One call in a process of its own, so that a crash or a hang is reported, not suffered.
+void TryForeign(const Contender& contender, const Heat& heat, double timeout_seconds) {
+  const auto job = [&](Witness& witness) {
+    witness.Enter();
+    contender.run(1);
+    witness.Leave();
+    return std::string();
+  };
+  const Outcome outcome = Isolate(job, {.timeout_seconds = timeout_seconds});
+  if (outcome.mishap.empty()) return;
+  throw Error(
+      "the foreign kernel {} on {} {} inputs; check --abi, or let `everyfloat eval` find the input",
+      outcome.mishap, heat.n, heat.inputs.name);
+}
+
+void RunHeat(Run& run, const Heat& heat, const BenchOptions& options) {
   const Arrays arrays(heat.function.type, heat.inputs, heat.n);
   std::vector<Contender> contenders;
   for (const Entrant& entrant : heat.entrants) {
     contenders.push_back(entrant.On(arrays));
     contenders.back().name = heat.RowName(entrant);
+    if (IsForeign(entrant)) TryForeign(contenders.back(), heat, options.timeout_seconds);
   }
   const std::vector<Timing> timings = Race(contenders, RaceOptionsOf(run.options()));
   const double standard = StandardSeconds(heat, timings);
@@ -199,7 +223,7 @@ void Bench(Run& run, const std::vector<Function>& functions, const BenchOptions&
   for (size_t i = 0; i < heats.size(); ++i) {
     ShowProgress(heats[i].function.Name(),
                  static_cast<double>(i) / static_cast<double>(heats.size()));
-    RunHeat(run, heats[i]);
+    RunHeat(run, heats[i], options);
   }
 }
 

@@ -15,6 +15,7 @@ struct BenchOptions {
   std::vector<std::string> inputs;  // Names of input classes. If empty, all.
   std::string range;                // "LO:HI", for the class `custom`.
   std::vector<Subject> foreign;     // If any, they race only our picks, the peers and the copies.
+  double timeout_seconds = 5;       // For one call of a foreign kernel.
   quantized::Choices quantized;
 };
 

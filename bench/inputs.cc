@@ -1,17 +1,15 @@
 #include "bench/inputs.h"
 
-#include <fp16.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <bit>
-#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <random>
 
 #include "common/error.h"
+#include "common/range/range.h"
 
 namespace everyfloat {
 namespace {
@@ -23,16 +21,9 @@ struct Limits {
 };
 
 Limits LimitsOf(ef_type type) {
-  switch (type) {
-    case EF_TYPE_F16:
-      return {0x1p-24, 0x1p-14, 0x1.ffcp15};
-    case EF_TYPE_BF16:
-      return {0x1p-133, 0x1p-126, 0x1.fep127};
-    case EF_TYPE_F64:
-      return {DBL_TRUE_MIN, DBL_MIN, DBL_MAX};
-    default:
-      return {FLT_TRUE_MIN, FLT_MIN, FLT_MAX};
-  }
+  const Format format = Format::Of(type);
+  return {format.Value(1), std::ldexp(1.0, format.MinExponent()),
+          format.Value(format.Infinity() - 1)};
 }
 
 // The x at which a function that decays to the left has fallen to `magnitude`.
@@ -56,21 +47,14 @@ void Put(T value, char* to) {
 }
 
 void Encode(ef_type type, double value, char* to) {
-  const auto single = static_cast<float>(value);
   switch (type) {
-    case EF_TYPE_F16:
-      return Put(fp16_ieee_from_fp32_value(single), to);
-    case EF_TYPE_BF16:
-      return Put(static_cast<uint16_t>(std::bit_cast<uint32_t>(single) >> 16), to);
-    case EF_TYPE_F64:
-      return Put(value, to);
     case EF_TYPE_S8:
     case EF_TYPE_U8:
       return Put(static_cast<uint8_t>(static_cast<int>(std::floor(value))), to);
     case EF_TYPE_S16:
       return Put(static_cast<int16_t>(std::floor(value)), to);
     default:
-      return Put(single, to);
+      return Format::Of(type).Store(Format::Of(type).Nearest(value), to, 0);
   }
 }
 
@@ -124,23 +108,14 @@ void CheckInputClassName(std::string_view name) {
       name);
 }
 
-InputClass CustomInputs(const std::string& range, ef_type type) {
-  const auto parse = [&](const std::string& text) {
-    char* end = nullptr;
-    const double value = std::strtod(text.c_str(), &end);
-    // To the evaluator, hexadecimal with no exponent is a bit pattern.
-    const bool bits = text.find_first_of("xX") != std::string::npos &&
-                      text.find_first_of("pP") == std::string::npos;
-    if (text.empty() || *end != '\0' || bits || !(std::abs(value) <= LimitsOf(type).largest)) {
-      throw Error("the range '{}' is not LO:HI with two finite {} values, such as -8:0x1p3", range,
-                  ef_type_name(type));
-    }
-    return value;
-  };
-  const size_t colon = range.find(':');
-  const double low = parse(range.substr(0, colon));
-  const double high = parse(colon == std::string::npos ? "" : range.substr(colon + 1));
-  if (low > high) throw Error("the range '{}' is reversed; put the lower end first", range);
+InputClass CustomInputs(const std::string& text, ef_type type) {
+  const Format format = Format::Of(type);
+  const Range range = Range::Parse(format, text);
+  const double low = format.Value(format.AtRank(range.first));
+  const double high = format.Value(format.AtRank(range.last));
+  if (!std::isfinite(low) || !std::isfinite(high)) {
+    throw Error("no inputs are uniform over '{}'; give a range with finite ends", text);
+  }
   return {"custom", low, high};
 }
 

@@ -27,7 +27,7 @@ std::vector<InputClass> InputClassesOf(Function function);
 // Throws Error unless some function has a class of this name.
 void CheckInputClassName(std::string_view name);
 // The class `custom`, uniform over a user's "LO:HI". Throws Error.
-InputClass CustomInputs(const std::string& range, ef_type type);
+InputClass CustomInputs(const std::string& text, ef_type type);
 
 // The size at which input and output together fit in a first-level cache of 32 KiB.
 size_t InCacheSize(ef_type type);

@@ -7,6 +7,7 @@
 #include "bench/performance/page.h"
 #include "bench/quantized/requantize.h"
 #include "cli/command.h"
+#include "cli/eval/foreign_options.h"
 #include "cli/quantized/options.h"
 #include "cli/run/options.h"
 
@@ -23,12 +24,14 @@ Examples:
   everyfloat bench f32-sigmoid
   everyfloat bench f32-tanh f32-exp --sizes 4096 --inputs typical --benchmark_filter='avx2|peer'
   everyfloat bench f32-gelu --range=-3:3 --sizes 8,1000
+  everyfloat bench f32-exp --library libm.so.6 --symbol expf --abi scalar
   everyfloat bench s16-tanh --input-scale 0.0003 --sizes 4096
   everyfloat bench all --sizes 4096 --benchmark_repetitions=10 --benchmark_out=new.json)";
 
 struct Options {
   std::vector<std::string> functions;
   BenchOptions bench;
+  ForeignOptions foreign;
   std::string markdown;
   RunOptions run;
 };
@@ -54,13 +57,14 @@ Action Declare(CLI::App& command) {
   command.add_option("--range", options->bench.range, "Time inputs uniform in this range")
       ->type_name("LO:HI");
   AddQuantizationOptions(command, options->bench.quantized, /*lists=*/false);
+  AddForeignOptions(command, options->foreign);
   const auto* markdown =
       command
           .add_option("--markdown", options->markdown,
                       "Write the performance page, to the file or standard output")
           ->expected(0, 1)
           ->type_name("[FILE]")
-          ->excludes("--sizes", "--inputs", "--range");
+          ->excludes("--sizes", "--inputs", "--range", "--symbol");
   AddRunOptions(command, options->run);
 
   return [options, markdown] {
@@ -69,6 +73,11 @@ Action Declare(CLI::App& command) {
       return Verdict::kPass;
     }
     const std::vector<Function> functions = ParseFunctions(options->functions);
+    if (!options->foreign.symbol.empty()) {
+      if (functions.size() > 1) throw Error("a foreign kernel computes one function; name only it");
+      options->bench.foreign = {LoadForeign(functions.front(), options->foreign)};
+      options->bench.timeout_seconds = options->foreign.timeout_seconds;
+    }
     Run run(options->run);
     if (*markdown) {
       WritePerformancePage(run, functions, options->markdown);

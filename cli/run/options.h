@@ -36,6 +36,7 @@ inline void AddRunOptions(CLI::App& command, RunOptions& options) {
 
   command.add_option("--cpu", options.cpu, "Run on this CPU only")->type_name("N");
   option("filter", options.filter, "Only the rows that match; after a '-', those that do not")
+      ->expected(0, 1)  // Or an empty one would swallow the next flag.
       ->type_name("REGEX");
   flag("list_tests", options.list_tests, "Print the rows' names, and measure nothing");
   option("repetitions", options.repetitions, "Measure each row this many times")
