@@ -1,8 +1,6 @@
 // Array loops around the one-register functions of libm, libmvec and SLEEF.
 #include <cstring>
-#include <iterator>
 #include <numbers>
-#include <utility>
 
 #include "bench/peers/per_isa.h"
 
@@ -20,24 +18,30 @@ V Apply(V (*f)(V), V x) {
   if constexpr (kFormula == Formula::kGeluByErf) return x * T{0.5} * (T{1} + f(x * kRootHalf));
 }
 
-template <class T, class V, size_t kCopy>
+template <class T, class V, Formula kFormula>
 void Loop(void* symbol, size_t n, const void* x, void* y) {
   const auto step = [=, f = reinterpret_cast<V (*)(V)>(symbol)](size_t at, size_t bytes) {
     V v = V{} + T{1};  // Idle lanes must not send the function down its slow path.
     std::memcpy(&v, static_cast<const char*>(x) + at, bytes);
-    v = Apply<T, kRecipes[kCopy / kCallSites].formula>(f, v);
+    v = Apply<T, kFormula>(f, v);
     std::memcpy(static_cast<char*>(y) + at, &v, bytes);
   };
   const size_t end = n * sizeof(T);
   size_t at = 0;
+  // Unrolled, and through a pointer, libmvec's exp takes a quarter less time than in a plain loop
+  // that calls it by name.
+#pragma GCC unroll 4
   for (; at + sizeof(V) <= end; at += sizeof(V)) step(at, sizeof(V));
   if (at < end) step(at, end - at);
 }
 
-template <class T, class V, size_t... kCopies>
-FormulaLoop LoopAt(size_t copy, std::index_sequence<kCopies...> /*copies*/) {
-  constexpr FormulaLoop kLoops[] = {Loop<T, V, kCopies>...};
-  return kLoops[copy];
+template <class T, class V>
+FormulaLoop LoopFor(Formula formula) {
+  using enum Formula;
+  constexpr FormulaLoop kLoops[] = {Loop<T, V, kItself>,     Loop<T, V, kReciprocal>,
+                                    Loop<T, V, kSigmoid>,    Loop<T, V, kSilu>,
+                                    Loop<T, V, kGeluByErfc>, Loop<T, V, kGeluByErf>};
+  return kLoops[static_cast<int>(formula)];
 }
 
 using Floats [[gnu::vector_size(RegisterBytes(EF_PEER_ISA))]] = float;
@@ -46,18 +50,15 @@ using Doubles [[gnu::vector_size(RegisterBytes(EF_PEER_ISA))]] = double;
 }  // namespace
 
 template <ef_isa kIsa>
-FormulaLoop LoopOf(ef_type type, size_t recipe, size_t site) {
-  constexpr auto kCopies = std::make_index_sequence<std::size(kRecipes) * kCallSites>();
-  const size_t copy = recipe * kCallSites + site;
+FormulaLoop LoopOf(ef_type type, Formula formula) {
   if constexpr (kIsa == EF_ISA_SCALAR) {
-    return type == EF_TYPE_F32 ? LoopAt<float, float>(copy, kCopies)
-                               : LoopAt<double, double>(copy, kCopies);
+    return type == EF_TYPE_F32 ? LoopFor<float, float>(formula) : LoopFor<double, double>(formula);
   } else {
-    return type == EF_TYPE_F32 ? LoopAt<float, Floats>(copy, kCopies)
-                               : LoopAt<double, Doubles>(copy, kCopies);
+    return type == EF_TYPE_F32 ? LoopFor<float, Floats>(formula)
+                               : LoopFor<double, Doubles>(formula);
   }
 }
 
-template FormulaLoop LoopOf<EF_PEER_ISA>(ef_type, size_t, size_t);
+template FormulaLoop LoopOf<EF_PEER_ISA>(ef_type, Formula);
 
 }  // namespace everyfloat::peers

@@ -15,6 +15,28 @@ namespace everyfloat {
 namespace peers {
 namespace {
 
+// One way to make one of our functions from a function of C's.
+struct Recipe {
+  ef_op op;
+  const char* c_name;
+  Formula formula = Formula::kItself;
+  const char* suffix = "";
+};
+
+constexpr Recipe kRecipes[] = {
+    {EF_OP_SIGMOID, "exp", Formula::kSigmoid},
+    {EF_OP_TANH, "tanh"},
+    {EF_OP_SILU, "exp", Formula::kSilu},
+    {EF_OP_GELU, "erfc", Formula::kGeluByErfc, "-erfc"},
+    {EF_OP_GELU, "erf", Formula::kGeluByErf, "-erf"},
+    {EF_OP_EXP, "exp"},
+    {EF_OP_LOG, "log"},
+    {EF_OP_SIN, "sin"},
+    {EF_OP_COS, "cos"},
+    {EF_OP_SQRT, "sqrt"},
+    {EF_OP_RSQRT, "sqrt", Formula::kReciprocal},
+};
+
 class Collector {
  public:
   explicit Collector(Function function) : function_(function) {}
@@ -28,7 +50,7 @@ class Collector {
     if (best == EF_ISA_AVX2) AddVectorLibraries<EF_ISA_AVX2>("");
     if (best >= EF_ISA_SSE4) AddVectorLibraries<EF_ISA_SSE4>(best == EF_ISA_SSE4 ? "" : "-sse4");
     if (best >= EF_ISA_SSE2) AddVectorLibraries<EF_ISA_SSE2>(best == EF_ISA_SSE2 ? "" : "-sse2");
-    AddFormulas<EF_ISA_SCALAR>(0, "libm", "", "", IsSingle() ? "f" : "");
+    AddFormulas<EF_ISA_SCALAR>("libm", "", "", IsSingle() ? "f" : "");
     return std::move(subjects_);
   }
 
@@ -45,14 +67,14 @@ class Collector {
 
   // The library's symbol for a function of C's is `before`, that function's name, and `after`.
   template <ef_isa kIsa>
-  void AddFormulas(size_t site, const std::string& library, const std::string& isa_suffix,
+  void AddFormulas(const std::string& library, const std::string& isa_suffix,
                    const std::string& before, const std::string& after) {
     if (!IsSingle() && function_.type != EF_TYPE_F64) return;
     for (const Recipe& recipe : kRecipes) {
       if (recipe.op != function_.op) continue;
       void* f = dlsym(RTLD_DEFAULT, fmt::format("{}{}{}", before, recipe.c_name, after).c_str());
       if (f == nullptr) continue;
-      const FormulaLoop loop = LoopOf<kIsa>(function_.type, &recipe - kRecipes, site);
+      const FormulaLoop loop = LoopOf<kIsa>(function_.type, recipe.formula);
       Add(fmt::format("{}{}{}", library, recipe.suffix, isa_suffix),
           [loop, f](size_t n, const void* x, void* y) { loop(f, n, x, y); });
     }
@@ -64,12 +86,11 @@ class Collector {
     // libmvec has one 128-bit entry point, which runs its SSE4 code wherever it can.
     if (kIsa != EF_ISA_SSE2 || isa_suffix.empty()) {
       const char width = kIsa == EF_ISA_AVX512 ? 'e' : kIsa == EF_ISA_AVX2 ? 'd' : 'b';
-      AddFormulas<kIsa>(0, "libmvec", isa_suffix, fmt::format("_ZGV{}N{}v_", width, lanes),
+      AddFormulas<kIsa>("libmvec", isa_suffix, fmt::format("_ZGV{}N{}v_", width, lanes),
                         IsSingle() ? "f" : "");
     }
-    size_t site = 1;
     for (const std::string accuracy : {"u05", "u10", "u15", "u35"}) {
-      AddFormulas<kIsa>(site++, "sleef-" + accuracy, isa_suffix, "Sleef_",
+      AddFormulas<kIsa>("sleef-" + accuracy, isa_suffix, "Sleef_",
                         fmt::format("{}{}_{}{}", IsSingle() ? 'f' : 'd', lanes, accuracy,
                                     kIsa == EF_ISA_AVX512 ? "avx512f" : ef_isa_name(kIsa)));
     }

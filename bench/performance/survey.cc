@@ -163,9 +163,6 @@ class Surveyor {
     std::vector<Contender> contenders = {
         ApplyEntrant(kSigmoid, EF_ACCURACY_STANDARD).On(arrays),
         KernelEntrant(*PickOf(kSigmoid, EF_ACCURACY_STANDARD)).On(arrays)};
-    // A call of its own, which has only ever had this target, is the kernel at its quickest.
-    contenders[1].run = Repeatedly([run = PickOf(kSigmoid, EF_ACCURACY_STANDARD)->run,
-                                    x = arrays.x(), y = arrays.y()] { run(8, x, y); });
     for (Contender& contender : contenders) contender.name += "/typical/8";
     const std::vector<Timing> timings = Time(kSigmoid, contenders, 5 * kMinTime);
     return 1e9 * (timings[0].seconds - timings[1].seconds);
