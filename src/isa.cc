@@ -1,5 +1,6 @@
 // Which ISAs this CPU can run, and which of them the user allows.
 #include <cpuinfo.h>
+#include <hwy/detect_targets.h>
 #include <pthread.h>
 
 #include <cstdlib>
@@ -15,7 +16,8 @@ constexpr ef_isa kBaseline = EF_ISA_SSE2;
 constexpr ef_isa kNewest = EF_ISA_AVX512;
 #elif defined(__aarch64__)
 constexpr ef_isa kBaseline = EF_ISA_NEONFMA;
-constexpr ef_isa kNewest = EF_ISA_SVE;
+// Highway builds no SVE code with a Clang before 22.
+constexpr ef_isa kNewest = (HWY_TARGETS & HWY_SVE) != 0 ? EF_ISA_SVE : EF_ISA_NEONFMA;
 #else
 constexpr ef_isa kBaseline = EF_ISA_SCALAR;
 constexpr ef_isa kNewest = EF_ISA_SCALAR;
