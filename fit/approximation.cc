@@ -20,10 +20,14 @@ std::vector<Polynomial> Members(const Basis& basis, size_t count) {
   return members;
 }
 
-Expression ToExpression(const Polynomial& p) {
+Expression ToExpression(Polynomial p, const Rational& center) {
+  for (size_t pass = 1; center != 0 && pass < p.size(); ++pass) {
+    for (size_t k = p.size() - 1; k >= pass; --k) p[k - 1] += center * p[k];
+  }
+  const Expression step = center == 0 ? Expression::X() : Expression::X() - Expression(center);
   Expression sum(p.back());
   for (size_t k = p.size() - 1; k-- > 0;) {
-    sum = Expression::X() * sum;
+    sum = step * sum;
     if (p[k] != 0) sum = Expression(p[k]) + sum;
   }
   return sum;
@@ -71,10 +75,10 @@ Polynomial Basis::FromMonomial(Polynomial p) const {
   return p;
 }
 
-Expression Approximation::Numerator() const { return ToExpression(basis.ToMonomial(numerator)); }
+Expression Approximation::Numerator(const Rational& center) const { return ToExpression(basis.ToMonomial(numerator), center); }
 
-Expression Approximation::Denominator() const {
-  return ToExpression(basis.ToMonomial(denominator));
+Expression Approximation::Denominator(const Rational& center) const {
+  return ToExpression(basis.ToMonomial(denominator), center);
 }
 
 Evaluator::Evaluator(const Approximation& approximation)

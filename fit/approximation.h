@@ -31,8 +31,9 @@ struct Approximation {
   Polynomial denominator = {1};
 
   bool IsRational() const { return denominator.size() > 1; }
-  Expression Numerator() const;
-  Expression Denominator() const;
+  // In powers of x - center, whose Taylor models about that point lose nothing to cancellation.
+  Expression Numerator(const Rational& center) const;
+  Expression Denominator(const Rational& center) const;
 };
 
 // An approximation made ready to be evaluated many times.

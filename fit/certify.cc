@@ -10,7 +10,7 @@ namespace everyfloat::fit {
 namespace {
 
 constexpr int kMaxDepth = 160;
-constexpr int kToleranceBits = 38;
+constexpr int kToleranceBits = 36;
 
 // Cuts near the middle at a number of few bits, so that 0 or 1, where a function is likeliest to
 // be awkward, soon becomes an end.
@@ -60,20 +60,25 @@ struct ScaledPolynomial {
 // Branch and bound: a piece is settled once its bound is hardly above a value that is reached.
 class Certifier {
  public:
-  Certifier(Expression function, Rational estimate, double estimate_x, Rational noise, int degree)
-      : function_(std::move(function)),
-        noise_(std::move(noise)),
-        order_(degree + 14),
-        reached_(std::move(estimate)),
-        result_{0, estimate_x} {}
+  Certifier(LocalForms error, const Estimate& estimate)
+      : error_(std::move(error)),
+        noise_(estimate.noise),
+        reached_(estimate.error),
+        bits_(std::max(Exponent(estimate.size / Tolerance()), kToleranceBits)),
+        result_{0, estimate.x} {}
 
   Supremum Run(Domain domain) {
+    const auto precision = static_cast<int>(mpf_get_default_prec());
+    SetPrecision(bits_ + 128);
     Cover({domain.low, domain.high}, 0);
+    SetPrecision(precision);
     return result_;
   }
 
  private:
   Rational Tolerance() const { return (reached_ >> kToleranceBits) + noise_; }
+
+  int Order() const { return 8 + bits_ / 5; }
 
   void Reach(const Rational& value, const Interval& piece) {
     if (value <= reached_) return;
@@ -88,17 +93,24 @@ class Certifier {
   }
 
   void Cover(const Interval& piece, int depth) {
-    // The remainder goes as width^order, so narrow pieces can do with cheaper models.
-    const int order = std::min(order_, std::max(20, order_ * 8 / (depth + 1)));
-    const auto model = function_.Model(piece, order);
-    if (model) {
+    const Expression error = error_(piece.low * piece.high == 0 ? 0 : piece.Middle());
+    // Models are dear, so ask for none much wider than the last that served, nor any where one of
+    // the lowest order fails.
+    const Rational width = piece.high - piece.low;
+    const bool promising = (widest_ == 0 || width <= widest_) && error.Model(piece, 2);
+    if (const auto model = promising ? error.Model(piece, Order()) : std::nullopt) {
+      if (getenv("DBG")) fprintf(stderr,"%d [%g,%g] %g\n",depth,piece.low.get_d(),piece.high.get_d(),Rational(model->remainder/Tolerance()).get_d());
       if (model->center == piece.Middle()) {
         Reach(abs(model->coefficients[0]) - model->remainder, piece);
       }
-      if (model->remainder <= Tolerance()) return CoverModel(*model, piece);
+      if (model->remainder <= Tolerance()) {
+        widest_ = width * (model->remainder < Tolerance() >> Order() ? 3 : Rational(3, 2));
+        if (++settled_ % 4 == 0) widest_ *= 2;
+        return CoverModel(*model, piece);
+      }
     }
     // Beside a kink or a branch point, only a plain enclosure of a very narrow piece will do.
-    const auto range = function_.Enclose(piece);
+    const auto range = error.Enclose(piece);
     if (range && Settle(range->Magnitude(), depth == kMaxDepth)) return;
     if (depth == kMaxDepth) {
       throw Error("the error is unbounded near x = {:.9g}; check the pins and the weight",
@@ -138,10 +150,12 @@ class Certifier {
       CoverPolynomial(halves[i].first, slack, halves[i].second);
   }
 
-  const Expression function_;
+  const LocalForms error_;
   const Rational noise_;
-  const int order_;
   Rational reached_;
+  const int bits_;  // That cancel between the terms and the tolerance.
+  Rational widest_ = 0;
+  int settled_ = 0;
   Supremum result_;
 };
 
@@ -151,9 +165,8 @@ std::optional<double> FindSingularity(const Expression& function, Domain domain)
   return FindSingularity(function, {domain.low, domain.high}, 0);
 }
 
-Supremum Certify(const Expression& function, Domain domain, const Rational& estimate,
-                 double estimate_x, const Rational& noise, int degree) {
-  return Certifier(function, estimate, estimate_x, noise, degree).Run(domain);
+Supremum Certify(const LocalForms& error, Domain domain, const Estimate& estimate) {
+  return Certifier(error, estimate).Run(domain);
 }
 
 }  // namespace everyfloat::fit

@@ -4,6 +4,7 @@
 // removable singularity.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "fit/expression.h"
@@ -18,9 +19,18 @@ struct Supremum {
   double worst_x;  // Where the greatest value was seen.
 };
 
-// Bounds |function|, as a rule to ten digits or to within `noise`. The hints only save time:
-// `estimate` is a value that it reaches at `estimate_x`, and `degree` that of the polynomial in it.
-Supremum Certify(const Expression& function, Domain domain, const Rational& estimate,
-                 double estimate_x, const Rational& noise, int degree);
+// What a search found. It guides the proof, whose truth does not rest on it.
+struct Estimate {
+  Rational error;  // Reached at x.
+  double x;
+  Rational size;   // Of the terms whose difference is the error.
+  Rational noise;  // An error too small to matter.
+};
+
+// One function, written as suits the neighbourhood of a given point.
+using LocalForms = std::function<Expression(const Rational& center)>;
+
+// Bounds |error|, as a rule to ten digits.
+Supremum Certify(const LocalForms& error, Domain domain, const Estimate& estimate);
 
 }  // namespace everyfloat::fit

@@ -113,7 +113,7 @@ std::optional<Interval> Expression::Enclose(const Interval& x) const {
 
 std::optional<TaylorModel> Expression::Model(const Interval& x, int order) const {
   for (const Rational& end : {x.low, x.high}) {
-    if (!Enclose({end, end})) return ModelAbout(end, x, order);
+    if (!ModelAbout(end, {end, end}, 1)) return ModelAbout(end, x, order);
   }
   return ModelAbout(x.Middle(), x, order);
 }
@@ -121,7 +121,7 @@ std::optional<TaylorModel> Expression::Model(const Interval& x, int order) const
 std::optional<TaylorModel> Expression::ModelAbout(const Rational& center, const Interval& x,
                                                   int order) const {
   // Sollya cancels a common zero only in its relative form, whose remainder is otherwise wider.
-  const bool relative = center == x.low || center == x.high;
+  const bool relative = center != x.Middle();
   bool may_jump = false;
   const std::vector<Object> form = sollya::Elements(Object(sollya_lib_taylorform(
       Smoothed(tree_->root, x, may_jump).get(), sollya::Constant(order).get(),

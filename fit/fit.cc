@@ -124,10 +124,11 @@ class Solver {
         static_cast<int>(approximation.numerator.size() + approximation.denominator.size()) - 2;
     const Survey survey(goal_, /*folded=*/false, degree);
     const Peak peak = survey.Peaks(approximation)[0];
-    const auto [bound, worst_x] =
-        Certify(goal_.ErrorOf(approximation), goal_.domain(), Rational(peak.height),
-                peak.sample.x.get_d(), Rational(survey.noise()), degree);
-    return {approximation, symmetry, RoundToDigits(bound, kBoundDigits, Direction::kAwayFromZero),
+    const auto [bound, worst_x] = Certify(
+        [&](const Rational& center) { return goal_.ErrorOf(approximation, center); },
+        goal_.domain(),
+        {Rational(peak.height), peak.sample.x.get_d(), Rational(survey.size()), Rational(survey.noise())});
+return {approximation, symmetry, RoundToDigits(bound, kBoundDigits, Direction::kAwayFromZero),
             worst_x};
   }
 
@@ -148,7 +149,7 @@ class Solver {
   void RefusePole(const Approximation& approximation) const {
     if (!approximation.IsRational()) return;
     if (const auto x =
-            FindSingularity(Expression(1) / approximation.Denominator(), goal_.domain())) {
+            FindSingularity(Expression(1) / approximation.Denominator(0), goal_.domain())) {
       throw Error("the fit has a pole in the domain, near x = {:.9g}; try other degrees", *x);
     }
   }

@@ -44,7 +44,8 @@ Goal::Goal(Expression function, Domain domain, bool relative, std::optional<Expr
           *x);
     }
   }
-  symmetry_ = FindSymmetry();
+  weight_is_singular_ = weight_ && FindSingularity(*weight_, domain);
+symmetry_ = FindSymmetry();
 }
 
 std::optional<Sample> Goal::ExactlyAt(const Real& x) const {
@@ -65,12 +66,13 @@ Sample Goal::At(const Real& x) const {
   return *sample;
 }
 
-Expression Goal::ErrorOf(const Approximation& approximation) const {
-  const Expression quotient = approximation.Numerator() / approximation.Denominator();
+Expression Goal::ErrorOf(const Approximation& approximation, const Rational& center) const {
+  Expression quotient = approximation.Numerator(center);
+  if (approximation.IsRational()) quotient = quotient / approximation.Denominator(center);
   const Expression error = relative_ ? quotient / function_ - Expression(1) : quotient - function_;
   if (!weight_) return error;
   // As a quotient, a weight such as 1/x can cancel a zero of the error.
-  return FindSingularity(*weight_, domain_) ? error / (Expression(1) / *weight_) : error * *weight_;
+  return weight_is_singular_ ? error / (Expression(1) / *weight_) : error * *weight_;
 }
 
 // A few points suggest it. A wrong guess could spoil the fit, but not its bound.

@@ -33,7 +33,8 @@ class Goal {
   Sample At(const Real& x) const;
   // Nothing at such a point. `x` may be outside the domain.
   std::optional<Sample> ExactlyAt(const Real& x) const;
-  Expression ErrorOf(const Approximation& approximation) const;
+  // In a form that suits the neighbourhood of `center`.
+Expression ErrorOf(const Approximation& approximation, const Rational& center) const;
 
  private:
   Symmetry FindSymmetry() const;
@@ -42,7 +43,8 @@ class Goal {
   Domain domain_;
   bool relative_;
   std::optional<Expression> weight_;
-  int zero_order_ = 0;
+  bool weight_is_singular_ = false;
+int zero_order_ = 0;
   Symmetry symmetry_ = Symmetry::kNone;
 };
 

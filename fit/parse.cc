@@ -32,20 +32,6 @@ const std::map<std::string_view, std::string_view>& Definitions() {
   return definitions;
 }
 
-// Lower case, with a space for every kind of blank and none at the ends.
-std::string Normalized(std::string_view text) {
-  if (text.size() > kMaxLength) {
-    throw Error("an expression is longer than the limit of {} characters", kMaxLength);
-  }
-  std::string result(text);
-  for (char& c : result) {
-    const auto byte = static_cast<unsigned char>(c);
-    c = std::isspace(byte) ? ' ' : static_cast<char>(std::tolower(byte));
-  }
-  result.erase(result.find_last_not_of(' ') + 1);
-  return result.erase(0, result.find_first_not_of(' '));
-}
-
 std::optional<Expression> Call(std::string_view name, const Expression& argument);
 
 // sum     = product {("+" | "-") product}
@@ -182,6 +168,19 @@ double RoundUp(const Rational& value) {
 }
 
 }  // namespace
+
+std::string Normalized(std::string_view text) {
+  if (text.size() > kMaxLength) {
+    throw Error("an expression is longer than the limit of {} characters", kMaxLength);
+  }
+  std::string result(text);
+  for (char& c : result) {
+    const auto byte = static_cast<unsigned char>(c);
+    c = std::isspace(byte) ? ' ' : static_cast<char>(std::tolower(byte));
+  }
+  result.erase(result.find_last_not_of(' ') + 1);
+  return result.erase(0, result.find_first_not_of(' '));
+}
 
 Expression ParseFunction(std::string_view text) {
   const auto named = Call(Normalized(text), Expression::X());

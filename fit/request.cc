@@ -1,30 +1,52 @@
 #include "fit/request.h"
+
+#include <cctype>
+
 #include "common/error.h"
-#include "fit/fit.h"
+#include "common/files.h"
+#include "fit/print.h"
 #include "fit/stoppable.h"
 
 namespace everyfloat::fit {
+namespace {
+
+bool IsIdentifier(const std::string& name) {
+  for (const unsigned char c : name) {
+    if (!std::isalnum(c) && c != '_') return false;
+  }
+  return !name.empty() && (name[0] < '0' || name[0] > '9');
+}
+
+void CheckOutputOptions(const Request& request) {
+  if ((request.scheme || request.name) && request.format != "c") {
+    throw Error("--scheme and --name describe a C function; add --format c");
+  }
+  if (request.name && !IsIdentifier(*request.name)) {
+    throw Error("--name '{}' is not a C identifier", *request.name);
+  }
+  if (request.format == "hex" && request.type == "real") {
+    throw Error("--format hex needs --type f64, f32 or f16");
+  }
+  if (request.report) CheckWritable(*request.report);
+}
+
+}  // namespace
 
 std::string Answer(const Request& request) {
-  return RunStoppable(
+  CheckOutputOptions(request);
+  const auto print = request.format == "json"  ? ToJson
+                     : request.format == "c"   ? ToC
+                     : request.format == "hex" ? ToHex
+                                               : ToTable;
+  const std::string both = RunStoppable(
       [&] {
         const Fit fit = Solve(request);
-        const Certified& c = fit.best;
-        std::string text;
-        for (const bool in_denominator : {false, true}) {
-          if (in_denominator && !c.approximation.IsRational()) break;
-          const Polynomial& p =
-              in_denominator ? c.approximation.denominator : c.approximation.numerator;
-          std::string line;
-          for (int k = 0; k < std::ssize(p); ++k) {
-            if (p[k] == 0 && Vanishes(c.symmetry, {in_denominator, k})) continue;
-            line += (line.empty() ? "" : ", ") + fit.type.Literal(p[k]);
-          }
-          text += "{" + line + "}\n";
-        }
-        return text + fmt::format("// {} error at most {}\n", request.error, Decimal(c.max_error));
+        return print(request, fit) + '\0' + (request.report ? ToReport(request, fit) : "");
       },
       request.time_limit);
+  const size_t end = both.find('\0');
+  if (request.report) WriteFile(*request.report, both.substr(end + 1));
+  return both.substr(0, end);
 }
 
 }  // namespace everyfloat::fit

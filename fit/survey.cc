@@ -17,7 +17,7 @@ int PrecisionFor(Domain domain, int degree) {
   return NoiseBits(degree) + 128 + degree * (4 + std::ilogb(reach));
 }
 
-Survey::Survey(const Goal& goal, bool folded, int degree) : goal_(goal), noise_(0) {
+Survey::Survey(const Goal& goal, bool folded, int degree) : goal_(goal) {
   const Real low = folded ? 0 : goal.domain().low;
   const Real width = goal.domain().high - low;
   const int intervals = 128 + (folded ? 6 : 12) * degree;
@@ -29,10 +29,11 @@ Survey::Survey(const Goal& goal, bool folded, int degree) : goal_(goal), noise_(
   if (goal.domain().Contains(0)) Insert(goal.At(0));
   for (const Sample& sample : grid_) {
     if (sample.x * 1024 > width || sample.x * 1024 < -width) {  // A weight may be singular at 0.
-      noise_ = std::max<Real>(noise_, abs(sample.weight * sample.value));
+      size_ = std::max<Real>(size_, abs(sample.weight * sample.value));
     }
   }
-  noise_ = (noise_ == 0 ? 1 : noise_) >> NoiseBits(degree);
+  if (size_ == 0) size_ = 1;
+noise_ = size_ >> NoiseBits(degree);
 }
 
 void Survey::Insert(const Sample& sample) {

@@ -20,7 +20,9 @@ class Survey {
   const Goal& goal() const { return goal_; }
   // In ascending order.
   const std::vector<Sample>& grid() const { return grid_; }
-  // An error this small is lost in the working precision.
+  // The greatest weighted value of the function.
+const Real& size() const { return size_; }
+// An error this small is lost in the working precision.
   const Real& noise() const { return noise_; }
 
   // Adds the point, and others between it and its neighbours, so the grid follows the action.
@@ -34,7 +36,8 @@ class Survey {
 
   const Goal& goal_;
   std::vector<Sample> grid_;
-  Real noise_;
+  Real size_;
+Real noise_;
 };
 
 // The working precision that such a fit needs, in bits.
