@@ -75,7 +75,9 @@ Polynomial Basis::FromMonomial(Polynomial p) const {
   return p;
 }
 
-Expression Approximation::Numerator(const Rational& center) const { return ToExpression(basis.ToMonomial(numerator), center); }
+Expression Approximation::Numerator(const Rational& center) const {
+  return ToExpression(basis.ToMonomial(numerator), center);
+}
 
 Expression Approximation::Denominator(const Rational& center) const {
   return ToExpression(basis.ToMonomial(denominator), center);

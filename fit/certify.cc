@@ -27,7 +27,7 @@ double NearestToZero(const Interval& piece) {
 
 std::optional<double> FindSingularity(const Expression& function, const Interval& piece,
                                       int depth) {
-  if (!function.MayJump(piece) && (function.Enclose(piece) || function.Model(piece, 8))) return {};
+  if (!function.MayJump(piece) && (function.Enclose(piece) || function.Model(piece, 18))) return {};
   if (depth == kMaxDepth) return NearestToZero(piece);
   const auto [left, right] = Split(piece);
   const auto found = FindSingularity(function, left, depth + 1);
@@ -78,8 +78,6 @@ class Certifier {
  private:
   Rational Tolerance() const { return (reached_ >> kToleranceBits) + noise_; }
 
-  int Order() const { return 8 + bits_ / 5; }
-
   void Reach(const Rational& value, const Interval& piece) {
     if (value <= reached_) return;
     reached_ = value;
@@ -94,20 +92,11 @@ class Certifier {
 
   void Cover(const Interval& piece, int depth) {
     const Expression error = error_(piece.low * piece.high == 0 ? 0 : piece.Middle());
-    // Models are dear, so ask for none much wider than the last that served, nor any where one of
-    // the lowest order fails.
-    const Rational width = piece.high - piece.low;
-    const bool promising = (widest_ == 0 || width <= widest_) && error.Model(piece, 2);
-    if (const auto model = promising ? error.Model(piece, Order()) : std::nullopt) {
-      if (getenv("DBG")) fprintf(stderr,"%d [%g,%g] %g\n",depth,piece.low.get_d(),piece.high.get_d(),Rational(model->remainder/Tolerance()).get_d());
+    if (const auto model = error.Model(piece, 12 + bits_ / 5)) {
       if (model->center == piece.Middle()) {
         Reach(abs(model->coefficients[0]) - model->remainder, piece);
       }
-      if (model->remainder <= Tolerance()) {
-        widest_ = width * (model->remainder < Tolerance() >> Order() ? 3 : Rational(3, 2));
-        if (++settled_ % 4 == 0) widest_ *= 2;
-        return CoverModel(*model, piece);
-      }
+      if (model->remainder <= Tolerance()) return CoverModel(*model, piece);
     }
     // Beside a kink or a branch point, only a plain enclosure of a very narrow piece will do.
     const auto range = error.Enclose(piece);
@@ -154,8 +143,7 @@ class Certifier {
   const Rational noise_;
   Rational reached_;
   const int bits_;  // That cancel between the terms and the tolerance.
-  Rational widest_ = 0;
-  int settled_ = 0;
+
   Supremum result_;
 };
 

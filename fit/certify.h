@@ -1,4 +1,4 @@
-// Proofs about a function over a whole domain, from Sollya's Taylor models of its pieces.
+// Proofs about a function over a whole domain, from Taylor models of its pieces.
 //
 // Sollya's own supnorm has no weights or quotients, gives up at a kink, and takes minutes near a
 // removable singularity.

@@ -3,10 +3,12 @@
 #include <map>
 #include <utility>
 
+#include "fit/series.h"
 #include "fit/sollya.h"
 
 namespace everyfloat::fit {
 
+using sollya::Construct;
 using sollya::Object;
 
 struct Expression::Tree {
@@ -15,31 +17,13 @@ struct Expression::Tree {
 
 namespace {
 
-Object Construct(sollya_base_function_t head, sollya_obj_t first = nullptr,
-                 sollya_obj_t second = nullptr) {
-  sollya::Start();
-  sollya_obj_t result = nullptr;
-  sollya_lib_construct_function(&result, head, first, second);
-  return Object(result);
-}
-
 // The same function over `x`, without abs, floor, ceil or nearestint, which have no Taylor model.
 // One that bends or steps within `x` stays.
 Object Smoothed(const Object& function, const Interval& x, bool& may_jump) {
-  sollya_base_function_t head{};
-  int arity = 0;
-  sollya_lib_get_head_function(&head, function.get());
-  sollya_lib_get_function_arity(&arity, function.get());
-  if (arity == 0 || head == SOLLYA_BASE_FUNC_FREE_VARIABLE) {
-    return Object(sollya_lib_copy_obj(function.get()));
-  }
-  Object operands[2];
-  for (int i = 0; i < arity; ++i) {
-    sollya_obj_t operand = nullptr;
-    sollya_lib_get_nth_subfunction(&operand, function.get(), i + 1);
-    operands[i] = Smoothed(Object(operand), x, may_jump);
-  }
-  Object result = Construct(head, operands[0].get(), operands[1].get());
+  auto [head, operands] = sollya::Decompose(function);
+  if (operands.empty()) return Object(sollya_lib_copy_obj(function.get()));
+  for (Object& operand : operands) operand = Smoothed(operand, x, may_jump);
+  Object result = Construct(head, operands.front().get(), operands.back().get());
   if (head == SOLLYA_BASE_FUNC_ABS) {
     const auto range = sollya::Enclose(operands[0], x);
     if (range && range->low >= 0) return std::move(operands[0]);
@@ -112,39 +96,25 @@ std::optional<Interval> Expression::Enclose(const Interval& x) const {
 }
 
 std::optional<TaylorModel> Expression::Model(const Interval& x, int order) const {
-  for (const Rational& end : {x.low, x.high}) {
-    if (!ModelAbout(end, {end, end}, 1)) return ModelAbout(end, x, order);
+  bool may_jump = false;
+  const Object smoothed = Smoothed(tree_->root, x, may_jump);
+  for (const Rational& center : {x.Middle(), x.low, x.high}) {
+    if (auto model = Expand(smoothed, center, x, order)) return model;
   }
-  return ModelAbout(x.Middle(), x, order);
+  return {};
 }
 
 std::optional<TaylorModel> Expression::ModelAbout(const Rational& center, const Interval& x,
                                                   int order) const {
-  // Sollya cancels a common zero only in its relative form, whose remainder is otherwise wider.
-  const bool relative = center != x.Middle();
   bool may_jump = false;
-  const std::vector<Object> form = sollya::Elements(Object(sollya_lib_taylorform(
-      Smoothed(tree_->root, x, may_jump).get(), sollya::Constant(order).get(),
-      sollya::Constant(center).get(), sollya::Range(x).get(),
-      Object(relative ? sollya_lib_relative() : sollya_lib_absolute()).get(), nullptr)));
-  if (form.size() != 3) return {};
-  const auto remainder = sollya::Bounds(form[2]);
-  const std::vector<Object> errors = sollya::Elements(form[1]);
-  if (!remainder || std::ssize(errors) != order + 1) return {};
+  return Expand(Smoothed(tree_->root, x, may_jump), center, x, order);
+}
 
-  TaylorModel model{center};
-  const Rational radius = Interval{x.low - center, x.high - center}.Magnitude();
-  Rational power = 1;
-  for (int k = 0; k <= order; ++k, power *= radius) {
-    const Object term(sollya_lib_coeff(form[0].get(), sollya::Constant(k).get()));
-    const auto coefficient = sollya::Enclose(term, {});
-    const auto error = sollya::Bounds(errors[k]);
-    if (!coefficient || !error) return {};
-    model.coefficients.push_back(coefficient->low);
-    model.remainder += (coefficient->high - coefficient->low + error->Magnitude()) * power;
-  }
-  model.remainder += remainder->Magnitude() * (relative ? power : 1);
-  return model;
+Expression Expression::Weighted(const Expression& weight) const {
+  auto [head, operands] = sollya::Decompose(weight.tree_->root);
+  if (head != SOLLYA_BASE_FUNC_DIV) return *this * weight;
+  return *this * Expression(Tree{std::move(operands[0])}) /
+         Expression(Tree{std::move(operands[1])});
 }
 
 std::optional<Rational> Expression::Exactly() const {

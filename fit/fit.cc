@@ -124,11 +124,12 @@ class Solver {
         static_cast<int>(approximation.numerator.size() + approximation.denominator.size()) - 2;
     const Survey survey(goal_, /*folded=*/false, degree);
     const Peak peak = survey.Peaks(approximation)[0];
-    const auto [bound, worst_x] = Certify(
-        [&](const Rational& center) { return goal_.ErrorOf(approximation, center); },
-        goal_.domain(),
-        {Rational(peak.height), peak.sample.x.get_d(), Rational(survey.size()), Rational(survey.noise())});
-return {approximation, symmetry, RoundToDigits(bound, kBoundDigits, Direction::kAwayFromZero),
+    const auto [bound, worst_x] =
+        Certify([&](const Rational& center) { return goal_.ErrorOf(approximation, center); },
+                goal_.domain(),
+                {Rational(peak.height), peak.sample.x.get_d(), Rational(survey.size()),
+                 Rational(survey.noise())});
+    return {approximation, symmetry, RoundToDigits(bound, kBoundDigits, Direction::kAwayFromZero),
             worst_x};
   }
 

@@ -16,7 +16,7 @@ int OrderOfZero(const Expression& function, Domain domain) {
   const auto model =
       function.ModelAbout(0, end > 0 ? Interval{0, end} : Interval{end, 0}, kMaxOrder);
   if (!model) return 0;
-  for (int order = 0; order <= kMaxOrder; ++order) {
+  for (int order = 0; order < std::ssize(model->coefficients); ++order) {
     if (model->coefficients[order] != 0) return order;
   }
   return 0;
@@ -44,8 +44,8 @@ Goal::Goal(Expression function, Domain domain, bool relative, std::optional<Expr
           *x);
     }
   }
-  weight_is_singular_ = weight_ && FindSingularity(*weight_, domain);
-symmetry_ = FindSymmetry();
+
+  symmetry_ = FindSymmetry();
 }
 
 std::optional<Sample> Goal::ExactlyAt(const Real& x) const {
@@ -70,9 +70,7 @@ Expression Goal::ErrorOf(const Approximation& approximation, const Rational& cen
   Expression quotient = approximation.Numerator(center);
   if (approximation.IsRational()) quotient = quotient / approximation.Denominator(center);
   const Expression error = relative_ ? quotient / function_ - Expression(1) : quotient - function_;
-  if (!weight_) return error;
-  // As a quotient, a weight such as 1/x can cancel a zero of the error.
-  return weight_is_singular_ ? error / (Expression(1) / *weight_) : error * *weight_;
+  return weight_ ? error.Weighted(*weight_) : error;
 }
 
 // A few points suggest it. A wrong guess could spoil the fit, but not its bound.

@@ -34,7 +34,7 @@ class Goal {
   // Nothing at such a point. `x` may be outside the domain.
   std::optional<Sample> ExactlyAt(const Real& x) const;
   // In a form that suits the neighbourhood of `center`.
-Expression ErrorOf(const Approximation& approximation, const Rational& center) const;
+  Expression ErrorOf(const Approximation& approximation, const Rational& center) const;
 
  private:
   Symmetry FindSymmetry() const;
@@ -43,8 +43,8 @@ Expression ErrorOf(const Approximation& approximation, const Rational& center) c
   Domain domain_;
   bool relative_;
   std::optional<Expression> weight_;
-  bool weight_is_singular_ = false;
-int zero_order_ = 0;
+
+  int zero_order_ = 0;
   Symmetry symmetry_ = Symmetry::kNone;
 };
 

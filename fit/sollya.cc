@@ -68,14 +68,28 @@ Object List(const std::vector<Object>& elements) {
   return Object(sollya_lib_list(borrowed.data(), static_cast<int>(borrowed.size())));
 }
 
-std::vector<Object> Elements(const Object& list) {
-  sollya_obj_t* elements = nullptr;
-  int count = 0;
-  int is_endless = 0;
-  if (!sollya_lib_get_list_elements(&elements, &count, &is_endless, list.get())) return {};
-  std::vector<Object> owned(elements, elements + count);
-  sollya_lib_free(static_cast<void*>(elements));
-  return owned;
+Object Construct(sollya_base_function_t head, sollya_obj_t first, sollya_obj_t second) {
+  Start();
+  sollya_obj_t result = nullptr;
+  sollya_lib_construct_function(&result, head, first, second);
+  return Object(result);
+}
+
+Parts Decompose(const Object& function) {
+  Parts parts{};
+  int arity = 0;
+  sollya_lib_get_head_function(&parts.head, function.get());
+  sollya_lib_get_function_arity(&arity, function.get());
+  if (parts.head == SOLLYA_BASE_FUNC_FREE_VARIABLE || parts.head == SOLLYA_BASE_FUNC_CONSTANT ||
+      parts.head == SOLLYA_BASE_FUNC_PI) {
+    return parts;
+  }
+  for (int i = 1; i <= arity; ++i) {
+    sollya_obj_t operand = nullptr;
+    sollya_lib_get_nth_subfunction(&operand, function.get(), i);
+    parts.operands.emplace_back(operand);
+  }
+  return parts;
 }
 
 std::optional<Interval> Bounds(const Object& range) {

@@ -25,8 +25,16 @@ Object Constant(const Rational& value);
 Object Range(const Interval& interval);
 Object List(const std::vector<Object>& elements);
 
+Object Construct(sollya_base_function_t head, sollya_obj_t first = nullptr,
+                 sollya_obj_t second = nullptr);
+struct Parts {
+  sollya_base_function_t head;
+  std::vector<Object> operands;
+};
+Parts Decompose(const Object& function);
+
 // These give nothing for an error, an infinity or a NaN.
-std::vector<Object> Elements(const Object& list);
+
 std::optional<Interval> Bounds(const Object& range);
 std::optional<Rational> Value(const Object& function, const Rational& x);
 std::optional<Interval> Enclose(const Object& function, const Interval& x);

@@ -33,7 +33,7 @@ Survey::Survey(const Goal& goal, bool folded, int degree) : goal_(goal) {
     }
   }
   if (size_ == 0) size_ = 1;
-noise_ = size_ >> NoiseBits(degree);
+  noise_ = size_ >> NoiseBits(degree);
 }
 
 void Survey::Insert(const Sample& sample) {

@@ -21,8 +21,8 @@ class Survey {
   // In ascending order.
   const std::vector<Sample>& grid() const { return grid_; }
   // The greatest weighted value of the function.
-const Real& size() const { return size_; }
-// An error this small is lost in the working precision.
+  const Real& size() const { return size_; }
+  // An error this small is lost in the working precision.
   const Real& noise() const { return noise_; }
 
   // Adds the point, and others between it and its neighbours, so the grid follows the action.
@@ -37,7 +37,7 @@ const Real& size() const { return size_; }
   const Goal& goal_;
   std::vector<Sample> grid_;
   Real size_;
-Real noise_;
+  Real noise_;
 };
 
 // The working precision that such a fit needs, in bits.
