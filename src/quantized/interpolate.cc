@@ -40,9 +40,10 @@ constexpr Bytes kHeightLow = Plane(Height, 0);
 constexpr Bytes kHeightHigh = Plane(Height, 8);
 constexpr Bytes kRiseLow = Plane(Rise, 0);
 
-// The height's high byte is the same from here on.
-constexpr int kHighBytes = 144;
-static_assert(Height(kHighBytes - 1) >> 8 == Height(255) >> 8);
+// Over the upper half of the knots the height's high byte is 126, and from this one on 127.
+constexpr int kLastCarry = 133;
+static_assert(Height(128) >> 8 == 126 && Height(kLastCarry - 1) >> 8 == 126 &&
+              Height(kLastCarry) >> 8 == 127);
 
 // The rise falls as the height grows, so its high byte needs no plane: the rise is at least `rise`
 // exactly where the height's high byte is below this.
@@ -94,14 +95,16 @@ struct Segments {
 HWY_INLINE Segments FindSegments(Vec<D8> knot) {
   const D8 d;
   const RebindToSigned<D8> di;
+  const auto signed_knot = BitCast(di, knot);  // Negative in the upper half.
+  const auto has_carried = VecFromMask(di, Gt(signed_knot, Set(di, kLastCarry - 1 - 256)));
   const auto height_high =
-      FindByte<ShuffleChain, kHighBytes>(kHeightHigh.data(), Min(knot, Set(d, kHighBytes - 1)));
-  const auto is_below = [&](int8_t limit) HWY_ATTR {
-    return VecFromMask(di, Lt(BitCast(di, height_high), Set(di, limit)));
-  };
+      IfNegativeThenElse(signed_knot, Sub(Set(di, 126), has_carried),
+                         BitCast(di, FindByte<ShuffleChain, 128>(kHeightHigh.data(), knot)));
+  const auto is_below = [&](int8_t limit)
+                            HWY_ATTR { return VecFromMask(di, Lt(height_high, Set(di, limit))); };
   constexpr int8_t kLimit256 = HighByteWhereRiseFallsBelow(256);
   constexpr int8_t kLimit512 = HighByteWhereRiseFallsBelow(512);
-  return {FindByte<ShuffleChain, 256>(kHeightLow.data(), knot), height_high,
+  return {FindByte<ShuffleChain, 256>(kHeightLow.data(), knot), BitCast(d, height_high),
           FindByte<ShuffleChain, 256>(kRiseLow.data(), knot),
           BitCast(d, Neg(Add(is_below(kLimit256), is_below(kLimit512))))};
 }

@@ -78,7 +78,8 @@ struct PermutePair {
   }
 };
 
-// table[index], for index < kCount: a Leaf for each piece, and the index's high bits to choose.
+// table[index]: a Leaf for each piece, and the index's higher bits to choose. If kCount is a power
+// of two, the index is taken modulo it; otherwise it must be less.
 // The leaves share their index vectors, so 256 entries take 16 shuffles, 12 xors and 3 blends.
 template <class Leaf, size_t kCount, class V>
 HWY_INLINE V FindByte(const uint8_t* table, V index) {

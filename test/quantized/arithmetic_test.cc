@@ -20,8 +20,8 @@ namespace {
 using Codes = std::vector<int>;
 
 std::vector<ef_op> AllOps() {
-  std::vector<ef_op> ops;
-  for (int op = 0; op < EF_OP_COUNT; ++op) ops.push_back(static_cast<ef_op>(op));
+  std::vector<ef_op> ops(EF_OP_COUNT);
+  for (int op = 0; op < EF_OP_COUNT; ++op) ops[op] = static_cast<ef_op>(op);
   return ops;
 }
 
