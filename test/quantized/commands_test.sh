@@ -118,5 +118,6 @@ says 1 'captured: 2 inputs; worst at code -2 .*: 5 for 2' "${abs[@]}" --inputs i
 quick=(--sizes 100 --benchmark_min_time=0.0001)
 says 0 '^  peer/tflite-loop ' bench s16-tanh "${quick[@]}"
 says 0 '^  prepare/nnacl ' bench s8-log "${quick[@]}"
+says 0 '^  foreign/right ' bench "${abs[@]:1}" --library "$here/planted.so" --symbol right "${quick[@]}"
 says 0 '^u8-requantize/apply/double/typical/100 ' bench requantize "${quick[@]}"
 says 2 'are for s8, u8 and s16' bench f32-tanh --input-scale 1
