@@ -81,7 +81,7 @@ class Contest {
       held = held && type_.Holds(value);
       return type_.Round(value);
     });
-    if (!held) return;
+    if (!held || survey_.Reaches(rounded, error_)) return;
     const Real error = survey_.MaxError(rounded);
     if (error >= error_) return;
     best_ = std::move(rounded);
@@ -141,6 +141,12 @@ Approximation RoundCoefficients(const Shape& whole, const Minimax& found, const 
 
   Contest contest(shape.With(ideal->values), type, survey);
   if (found.error <= survey.noise()) return contest.best();
+  // A zero stays one: it costs no product, and the type's spacing there would swamp the lattice.
+  for (size_t k = shape.free.size(); k-- > 0;) {
+    if (ideal->values[k] != 0) continue;
+    shape = shape.Fixing(k, 0);
+    ideal->values.erase(ideal->values.begin() + static_cast<ptrdiff_t>(k));
+  }
   // The lattice finds a neighbour of the ideal. But a coarse coefficient, once rounded, can move
   // the ideal for the rest, so fix the coarsest, fit the others again, and repeat.
   while (ideal && !shape.free.empty()) {

@@ -49,6 +49,12 @@ void Survey::Refine(const Sample& sample) {
   Insert(sample);
 }
 
+bool Survey::Reaches(const Approximation& approximation, const Real& error) const {
+  const Evaluator evaluator(approximation);
+  return std::ranges::any_of(grid_,
+                             [&](const Sample& s) { return abs(s.Error(evaluator)) >= error; });
+}
+
 std::vector<Peak> Survey::Peaks(const Approximation& approximation) const {
   const Evaluator evaluator(approximation);
   std::vector<Real> errors;

@@ -29,6 +29,8 @@ class Survey {
   void Refine(const Sample& sample);
   // The highest comes first.
   std::vector<Peak> Peaks(const Approximation& approximation) const;
+  // At some point of the grid, which is far quicker to learn.
+  bool Reaches(const Approximation& approximation, const Real& error) const;
   Real MaxError(const Approximation& approximation) const { return Peaks(approximation)[0].height; }
 
  private:
