@@ -92,30 +92,9 @@ bool IsOneArray(const Layout& layout, pthreadpool_t pool) {
          (pool == nullptr || layout.count < kMinParallelElements);
 }
 
-// The row-major index of the first code outside the plan's domain, or SIZE_MAX.
-size_t FirstOutsideDomain(const ef_quantized_plan& plan, const DLTensor& x, pthreadpool_t pool) {
-  const Layout layout = PairWithIndices(x);
-  std::atomic<size_t> first = SIZE_MAX;
-  ForEachTile(layout, pool, [&](const Tile& tile) {
-    Block block;
-    const size_t at =
-        quantized::FirstOutsideDomain(plan, tile.Count(), Gather(layout, tile, block));
-    if (at == tile.Count()) return;
-    const size_t index = tile.y.offset + at / tile.columns * tile.y.row_stride + at % tile.columns;
-    for (size_t seen = first; index < seen && !first.compare_exchange_weak(seen, index);) {
-    }
-  });
-  return first;
-}
-
-}  // namespace
-}  // namespace everyfloat::tensor
-
-using namespace everyfloat::tensor;
-
-ef_status ef_apply_tensor(ef_op op, ef_accuracy accuracy, const DLTensor* x, DLTensor* y,
-                          pthreadpool_t pool) {
-  if (x == nullptr || y == nullptr) return EF_ERROR_INVALID_ARGUMENT;
+// Out of line, so that the shortcut sets up no frame for it.
+[[gnu::noinline]] ef_status Apply(ef_op op, ef_accuracy accuracy, const DLTensor* x, DLTensor* y,
+                                  pthreadpool_t pool) {
   const Element in = ElementOf(x->dtype);
   const Element out = ElementOf(y->dtype);
   if (in == kElementCount) return EF_ERROR_DTYPE;
@@ -143,6 +122,38 @@ ef_status ef_apply_tensor(ef_op op, ef_accuracy accuracy, const DLTensor* x, DLT
     Map(layout, pool, pipeline.kernel->run);
   }
   return EF_OK;
+}
+
+// The row-major index of the first code outside the plan's domain, or SIZE_MAX.
+size_t FirstOutsideDomain(const ef_quantized_plan& plan, const DLTensor& x, pthreadpool_t pool) {
+  const Layout layout = PairWithIndices(x);
+  std::atomic<size_t> first = SIZE_MAX;
+  ForEachTile(layout, pool, [&](const Tile& tile) {
+    Block block;
+    const size_t at =
+        quantized::FirstOutsideDomain(plan, tile.Count(), Gather(layout, tile, block));
+    if (at == tile.Count()) return;
+    const size_t index = tile.y.offset + at / tile.columns * tile.y.row_stride + at % tile.columns;
+    for (size_t seen = first; index < seen && !first.compare_exchange_weak(seen, index);) {
+    }
+  });
+  return first;
+}
+
+}  // namespace
+}  // namespace everyfloat::tensor
+
+using namespace everyfloat::tensor;
+
+ef_status ef_apply_tensor(ef_op op, ef_accuracy accuracy, const DLTensor* x, DLTensor* y,
+                          pthreadpool_t pool) {
+  if (x == nullptr || y == nullptr) return EF_ERROR_INVALID_ARGUMENT;
+  const Element type = ElementOf(x->dtype);
+  const size_t n = type <= kF64 ? LengthIfPlain(*x, *y) : 0;
+  if (n == 0 || n >= kMinParallelElements) return Apply(op, accuracy, x, y, pool);
+  return ef_apply(op, static_cast<ef_type>(type), accuracy, n,
+                  static_cast<const std::byte*>(x->data) + x->byte_offset,
+                  static_cast<std::byte*>(y->data) + y->byte_offset);
 }
 
 ef_status ef_quantized_run_tensor(const ef_quantized_plan* plan, const DLTensor* x, DLTensor* y,

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 
 #include "everyfloat/tensor.h"
 
@@ -27,6 +29,32 @@ struct Layout {
 
 // Makes every refusal that does not concern the element types, which must be valid.
 ef_status Pair(const DLTensor& x, const DLTensor& y, Layout& layout);
+
+// A shortcut for the commonest case, where Pair would cost more than the kernel. If the tensors are
+// sound, row-major, not empty, and of the type of x, gives their length. Otherwise gives 0.
+inline size_t LengthIfPlain(const DLTensor& x, const DLTensor& y) {
+  if (x.device.device_type != kDLCPU || y.device.device_type != kDLCPU || x.dtype.lanes != 1 ||
+      std::memcmp(&x.dtype, &y.dtype, sizeof x.dtype) != 0 || x.ndim != y.ndim || x.ndim < 0 ||
+      x.ndim > EF_TENSOR_MAX_RANK || !x.shape || !y.shape || !x.data || !y.data) {
+    return 0;
+  }
+  constexpr uint64_t kSmall = uint64_t{1} << 31;  // Nothing below can then overflow.
+  uint64_t length = 1;
+  for (int i = x.ndim - 1; i >= 0; --i) {
+    const auto stride = static_cast<int64_t>(length);
+    length *= x.shape[i];
+    if (x.shape[i] != y.shape[i] || (x.shape[i] | length) >= kSmall ||
+        (x.strides && x.strides[i] != stride) || (y.strides && y.strides[i] != stride)) {
+      return 0;
+    }
+  }
+  const uintptr_t size = x.dtype.bits / 8;
+  const uintptr_t from = reinterpret_cast<uintptr_t>(x.data) + x.byte_offset;
+  const uintptr_t to = reinterpret_cast<uintptr_t>(y.data) + y.byte_offset;
+  const bool apart = to - from >= length * size && from - to >= length * size;
+  const bool sound = (x.byte_offset | y.byte_offset) < kSmall && ((from | to) & (size - 1)) == 0;
+  return sound && (apart || from == to) ? length : 0;
+}
 
 // Pairs a valid x with an imaginary y, in which an element's offset is its row-major index.
 Layout PairWithIndices(const DLTensor& x);
