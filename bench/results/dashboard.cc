@@ -51,6 +51,7 @@ std::string DashboardPage(const History& history, const Review& review,
     data["runs"].push_back({{"cpu", cpu},
                             {"commit", provenance.commit.empty() ? file : provenance.commit},
                             {"subject", provenance.subject},
+                            {"depth", provenance.depth},
                             {"measured", measured}});
   }
   for (const auto& [cpu, by_name] : history.series) {

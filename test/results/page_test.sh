@@ -44,3 +44,10 @@ shows '>&lt;/script&gt;&lt;i&gt;Sort&lt;T&gt;/8</td>'
 shows '>c8 &lt;!--&lt;u&gt;Tidy &amp; mend</td>'
 shows 'Sort&lt;T&gt;/N</b> peaks'
 shows '<section id="kernels" hidden'
+
+# A commit is not blamed alone when others before it were never measured.
+sed -i 's/^depth 0/depth 40/' foreign/c7-*.commit
+sed -i 's/^depth 0/depth 45/' foreign/c{8,9,1?}-*.commit
+expect 0 Wrote dashboard foreign --out foreign.html
+visit foreign.html
+shows '>c7\.\.c8 \(5 commits\)</td>'

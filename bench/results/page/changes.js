@@ -22,11 +22,13 @@ function sizeOf(finding) {
   return `${figure(before, digits)} → ${figure(after, digits)} ULP`;
 }
 
-// One commit if no other was measured in between, or else the range.
+// One commit if no other is known to lie in between, or else the range.
 function placeOf(finding) {
   const [from, to] = [RUNS[finding.from], RUNS[finding.to]];
   const range = `${shortCommit(from)}..${shortCommit(to)}`;
   if (finding.kind === 'drift') return range;
+  const skipped = from.depth > 0 && to.depth - from.depth > 1;
+  if (skipped) return `${range} (${count(to.depth - from.depth, 'commit')})`;
   const others = RUNS.slice(finding.from, finding.to)
       .some(({commit}) => commit !== from.commit && commit !== to.commit);
   return `${others ? range : shortCommit(to)} ${to.subject}`;
@@ -135,7 +137,7 @@ function drawHistory(row, accuracy, findings) {
   const commitAt = (x) => points[x] ? shortCommit(RUNS[points[x].run]).slice(0, 16) : '';
   plot('history', [...marks, runs], {
     x: axis('', {title: {}, min: 0, max: Math.max(points.length - 1, 1),
-                 ticks: {precision: 0, maxTicksLimit: 6, maxRotation: 0, callback: commitAt}}),
+                 ticks: {precision: 0, includeBounds: false, maxTicksLimit: 6, maxRotation: 0, callback: commitAt}}),
     // A flat line should look flat, so the axis spans the threshold at least.
     y: axis('', {title: {}, suggestedMin: top / (1 + 3 * DATA.threshold), ticks: {maxTicksLimit: 6, callback: show}}),
   }, {legend: {display: false}});

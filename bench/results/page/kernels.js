@@ -55,7 +55,7 @@ const pointNames = {
       const [left, right] = [x - 9 - width, x + 9];
       // Above and to the left of the front there is nothing.
       const places = set.label.startsWith('peer') ? [[right, 0], [left, 0]] : [[left, -6], [right, -10]];
-      const room = [...places, [x - width / 2, -14], [right, 11], [left, 11], [x - width / 2, 14]]
+      const room = [...places, [x - width / 2, -14], [right, 11], [left, 11], [x - width / 2, 14], [x - 5, 15]]
           .map(([start, down]) => ({left: start, right: start + width, y: y + down}))
           .find((box) => box.left > chartArea.left && box.right < chartArea.right &&
               !taken.some((t) => Math.abs(t.y - box.y) < 11 && t.left < box.right && box.left < t.right));
@@ -70,8 +70,8 @@ const pointNames = {
 };
 
 function plotKernels(kernels, front) {
-  // The axis has no place for zero or infinity, so those stand at its ends.
-  const errors = kernels.map(({error}) => error.ulp).filter((ulp) => ulp > 0 && ulp < 1e9);
+  // The axis has no place for zero or for wild errors, so those stand at its ends.
+  const errors = kernels.map(({error}) => error.ulp).filter((ulp) => ulp > 0 && ulp < 1e4);
   const [least, most] = [Math.min(0.5, ...errors) / 1.5, Math.max(4, ...errors) * 3];
   const point = (kernel, named = true) => {
     const {ulp, text, basis} = kernel.error;
@@ -99,7 +99,11 @@ function plotKernels(kernels, front) {
     {label: 'other kernel', data: others.filter((k) => !front.includes(k)).map((k) => point(k, false)),
      pointRadius: 3, ...coloured(COLOURS.grey)},
   ].filter(({data}) => data.length > 0), {
-    x: logAxis('worst error in ULP (left is better)', {min: least, max: most * 1.3}),
+    x: logAxis('worst error in ULP (left is better)', {
+      min: least,
+      max: most * 1.1,
+      ticks: {callback: (ulp) => ulp < most / 1.5 ? figure(ulp) : null},
+    }),
     y: axis('elements a nanosecond (up is better)', {beginAtZero: true, grace: '6%'}),
   }, {plugins: [pointNames]});
 }
