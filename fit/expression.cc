@@ -110,13 +110,6 @@ std::optional<TaylorModel> Expression::ModelAbout(const Rational& center, const 
   return Expand(Smoothed(tree_->root, x, may_jump), center, x, order);
 }
 
-Expression Expression::Weighted(const Expression& weight) const {
-  auto [head, operands] = sollya::Decompose(weight.tree_->root);
-  if (head != SOLLYA_BASE_FUNC_DIV) return *this * weight;
-  return *this * Expression(Tree{std::move(operands[0])}) /
-         Expression(Tree{std::move(operands[1])});
-}
-
 std::optional<Rational> Expression::Exactly() const {
   Rational value;
   if (!sollya_lib_get_constant_as_mpq(value.get_mpq_t(), tree_->root.get())) return {};

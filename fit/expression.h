@@ -43,9 +43,6 @@ class Expression {
   Expression operator*(const Expression& other) const;
   Expression operator/(const Expression& other) const;
 
-  // The product, with any division done last, so that 1/x can cancel a zero of this function.
-  Expression Weighted(const Expression& weight) const;
-
   // To the working precision. These give nothing where they cannot show the function finite.
   std::optional<Real> At(const Real& x) const;
   std::optional<Interval> Enclose(const Interval& x) const;

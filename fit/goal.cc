@@ -70,7 +70,7 @@ Expression Goal::ErrorOf(const Approximation& approximation, const Rational& cen
   Expression quotient = approximation.Numerator(center);
   if (approximation.IsRational()) quotient = quotient / approximation.Denominator(center);
   const Expression error = relative_ ? quotient / function_ - Expression(1) : quotient - function_;
-  return weight_ ? error.Weighted(*weight_) : error;
+  return weight_ ? error * *weight_ : error;
 }
 
 // A few points suggest it. A wrong guess could spoil the fit, but not its bound.

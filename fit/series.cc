@@ -163,11 +163,31 @@ Jet Power(Jet base, const Jet& exponent) {
   return range->low < 0 ? Arithmetic(SOLLYA_BASE_FUNC_DIV, one, product) : product;
 }
 
+// Sorts the factors of a product to either side of one division, where any two zeros can cancel.
+void Factor(const Object& function, const Jet& x, std::optional<Jet>& above,
+            std::optional<Jet>& below) {
+  const auto [head, operands] = sollya::Decompose(function);
+  if (head == SOLLYA_BASE_FUNC_MUL || head == SOLLYA_BASE_FUNC_DIV) {
+    const bool turn = head == SOLLYA_BASE_FUNC_DIV;
+    Factor(operands[0], x, above, below);
+    Factor(operands[1], x, turn ? below : above, turn ? above : below);
+  } else {
+    const Jet factor = Evaluate(function, x);
+    above = above ? Arithmetic(SOLLYA_BASE_FUNC_MUL, *above, factor) : factor;
+  }
+}
+
 Jet Evaluate(const Object& function, const Jet& x) {
   const auto [head, operands] = sollya::Decompose(function);
   const size_t terms = x[0].size();
   if (head == SOLLYA_BASE_FUNC_FREE_VARIABLE) return x;
   if (operands.empty()) return Constant(Range().Through(function), terms);
+  if (head == SOLLYA_BASE_FUNC_MUL || head == SOLLYA_BASE_FUNC_DIV) {
+    std::optional<Jet> above;
+    std::optional<Jet> below;
+    Factor(function, x, above, below);
+    return below ? Arithmetic(SOLLYA_BASE_FUNC_DIV, *above, *below) : *above;
+  }
   const Jet first = Evaluate(operands[0], x);
   switch (head) {
     case SOLLYA_BASE_FUNC_NEG:
