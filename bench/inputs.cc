@@ -61,7 +61,7 @@ void Encode(ef_type type, double value, char* to) {
 // Not <random>'s distributions, which differ from one standard library to the next.
 double Draw(const InputClass& inputs, std::mt19937_64& random) {
   const double share = static_cast<double>(random() >> 11) * 0x1p-53;
-  if (inputs.masked && random() % 10 == 0) return -INFINITY;
+  if (inputs.masked && random() % 10 == 0) return -HUGE_VAL;
   const double value =
       inputs.by_binade ? std::exp2(std::lerp(std::log2(inputs.low), std::log2(inputs.high), share))
                        : std::lerp(inputs.low, inputs.high, share);

@@ -24,9 +24,10 @@ struct Contender {
 
 // Makes a Contender's `run`. The call is inlined, so that a few nanoseconds can be measured.
 template <class Call>
-auto Repeatedly(Call call) {
+auto Repeatedly(const Call& call) {
   return [call](int64_t times) {
-    Call local = call;  // Its captures can then stay in registers.
+    // The captures of a copy can stay in registers.
+    Call local = call;  // NOLINT(performance-unnecessary-copy-initialization)
     for (; times > 0; --times) {
       local();
       std::atomic_signal_fence(std::memory_order_seq_cst);

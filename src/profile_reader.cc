@@ -44,7 +44,8 @@ bool ProfileReader::Next(ProfileLine& line) {
   }
   ++line_number_;
   Skip(rest_, kByteOrderMark);
-  line = {.text = {rest_.data(), std::min(rest_.find_first_of("\r\n"), rest_.size())}};
+  line = {.text = rest_};
+  line.text.remove_suffix(rest_.size() - std::min(rest_.find_first_of("\r\n"), rest_.size()));
   rest_.remove_prefix(line.text.size());
   Skip(rest_, "\r");
   Skip(rest_, "\n");

@@ -26,16 +26,18 @@ std::string Isas() {
   std::vector<const char*> capped;
   for (int i = 0; i < EF_ISA_COUNT; ++i) {
     const auto isa = static_cast<ef_isa>(i);
-    if (ef_isa_supported(isa)) (ef_isa_available(isa) ? available : capped).push_back(ef_isa_name(isa));
+    if (ef_isa_supported(isa))
+      (ef_isa_available(isa) ? available : capped).push_back(ef_isa_name(isa));
   }
-  const std::string text = fmt::to_string(fmt::join(available, " "));
+  std::string text = fmt::to_string(fmt::join(available, " "));
   if (capped.empty()) return text;
   return fmt::format("{} (EVERYFLOAT_MAX_ISA rules out {})", text, fmt::join(capped, " "));
 }
 
 std::string Cores() {
   std::vector<std::string> kinds;
-  for (const auto& [kind, cpus] : CoreKinds()) kinds.push_back(fmt::format("{} {}", cpus.size(), kind));
+  for (const auto& [kind, cpus] : CoreKinds())
+    kinds.push_back(fmt::format("{} {}", cpus.size(), kind));
   return fmt::to_string(fmt::join(kinds, ", "));
 }
 
@@ -44,7 +46,8 @@ std::string ProfileFault() {
   int line = 0;
   const ef_status status = ef_profile_status(&line);
   if (status == EF_OK) return "";
-  return fmt::format("{}{}", ef_status_message(status), line > 0 ? fmt::format(" (line {})", line) : "");
+  return fmt::format("{}{}", ef_status_message(status),
+                     line > 0 ? fmt::format(" (line {})", line) : "");
 }
 
 std::string DescribeProfile(const std::string& named) {
@@ -115,10 +118,12 @@ std::string Info(const std::vector<Function>& functions, const std::string& prof
 
 std::string List(const std::vector<Function>& functions) {
   constexpr const char* kColumns = "{:40}{:>9}  {:23}{:23}{}\n";
-  std::string text = fmt::format(kColumns, "kernel", "ULP bound", "meets", "picked here for", "notes");
+  std::string text =
+      fmt::format(kColumns, "kernel", "ULP bound", "meets", "picked here for", "notes");
   for (size_t i = 0; const ef_kernel* kernel = ef_kernel_at(i); ++i) {
     const auto serves = [&](Function function) {
-      return function.type == kernel->type && (function.op == kernel->op || kernel->op == EF_OP_ANY);
+      return function.type == kernel->type &&
+             (function.op == kernel->op || kernel->op == EF_OP_ANY);
     };
     if (!functions.empty() && std::ranges::none_of(functions, serves)) continue;
     unsigned picked = 0;

@@ -1,6 +1,7 @@
 #include "bench/tune/tune.h"
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <memory>
 
 #include "bench/functions.h"
@@ -53,7 +54,7 @@ Examples:
       ->excludes(core);
   return [options] {
     if (const auto budget = options->max_ulp) {
-      if (!(*budget >= 0.5 && *budget <= 1e14)) {
+      if (std::isnan(*budget) || *budget < 0.5 || *budget > 1e14) {
         throw Error("--max-ulp must be from 0.5, which is correct rounding, to 1e14");
       }
       options->tune.budget = {*budget, options->may_flush};

@@ -31,34 +31,35 @@ benchmark::TimeUnit ParseTimeUnit(std::string_view name) {
   throw Error("'{}' is no time unit; use ns, us, ms or s", name);
 }
 
-double Mean(std::vector<double> values) {
+double Mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-double Median(std::vector<double> values) {
+double Median(const std::vector<double>& unsorted) {
+  std::vector<double> values = unsorted;
   if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return NAN;
   std::ranges::sort(values);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-double Deviation(std::vector<double> values) {
+double Deviation(const std::vector<double>& values) {
   const double mean = Mean(values);
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   return std::sqrt(squares / static_cast<double>(values.size() - 1));
 }
 
-double Variation(std::vector<double> values) {
+double Variation(const std::vector<double>& values) {
   const double deviation = Deviation(values);
-  return deviation == 0 ? 0 : deviation / Mean(std::move(values));
+  return deviation == 0 ? 0 : deviation / Mean(values);
 }
 
 Record Aggregate(const std::vector<Record>& repetitions, const char* name,
-                 double (*statistic)(std::vector<double>)) {
+                 double (*statistic)(const std::vector<double>&)) {
   const auto over = [&](const auto& figure) {
     std::vector<double> values(repetitions.size());
     std::ranges::transform(repetitions, values.begin(), figure);
-    return statistic(std::move(values));
+    return statistic(values);
   };
   Record record = repetitions.front();
   record.run_type = Record::RT_Aggregate;
