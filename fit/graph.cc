@@ -96,6 +96,7 @@ bool Graph::FitsIn(const Type& type) const {
 
 Rational Graph::Evaluate(const Rational& x) const {
   std::vector<Rational> values;
+  values.reserve(steps_.size());
   for (const auto& [op, a, b, constant] : steps_) {
     values.push_back(op == 'x' ? x : op == 'c' ? constant : Apply(op, values[a], values[b]));
   }

@@ -66,4 +66,32 @@ std::optional<std::vector<Rational>> NearLatticePoint(const std::vector<Row>& ro
   return values;
 }
 
+// Babai's nearest plane, in the basis as it stands.
+std::vector<Rational> RoundInTurn(const std::vector<Row>& rows, const Type& type) {
+  using Vector = std::vector<Real>;
+  const auto take_away = [](Vector& from, const Real& times, const Vector& other) {
+    for (size_t i = 0; i < from.size(); ++i) from[i] -= times * other[i];
+  };
+  const auto along = [](const Vector& axis, const Vector& v) {
+    const Real square = Dot(axis, axis);
+    return square == 0 ? square : Real(Dot(axis, v) / square);
+  };
+  std::vector<Vector> columns(rows[0].slopes.size());
+  Vector rest;
+  for (const Row& row : rows) {
+    for (size_t k = 0; k < columns.size(); ++k) columns[k].push_back(row.slopes[k]);
+    rest.push_back(row.target);
+  }
+  std::vector<Vector> axes = columns;
+  for (size_t k = 0; k < axes.size(); ++k) {
+    for (size_t j = 0; j < k; ++j) take_away(axes[k], along(axes[j], axes[k]), axes[j]);
+  }
+  std::vector<Rational> values(columns.size());
+  for (size_t k = values.size(); k-- > 0;) {
+    values[k] = type.Round(Rational(along(axes[k], rest)));
+    take_away(rest, Real(values[k]), columns[k]);
+  }
+  return values;
+}
+
 }  // namespace everyfloat::fit

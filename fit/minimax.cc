@@ -55,6 +55,7 @@ std::optional<Minimax> FindMinimax(const Shape& shape, Survey& survey, int bits)
   const size_t unknowns = shape.free.size();
   const auto spread = [&](size_t count) {
     std::vector<Sample> samples;
+    samples.reserve(count);
     for (size_t i = 0; i < count; ++i) {
       samples.push_back(survey.grid()[(survey.grid().size() - 1) * (3 * i + 1) / (3 * count)]);
     }

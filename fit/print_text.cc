@@ -19,6 +19,7 @@ std::string DegreeName(const Approximation& approximation) {
 std::vector<Term> TermsOf(const Certified& certified) {
   const Approximation& approximation = certified.approximation;
   std::vector<Term> terms;
+  terms.reserve(approximation.numerator.size() + approximation.denominator.size());
   for (int k = 0; k < std::ssize(approximation.numerator); ++k) terms.push_back({false, k});
   for (int k = 0; approximation.IsRational() && k < std::ssize(approximation.denominator); ++k) {
     terms.push_back({true, k});

@@ -9,8 +9,10 @@
 namespace everyfloat::fit {
 namespace {
 
-// Refitting after each rounding costs the fourth power of this.
+// The most free coefficients for which it is affordable to refit after each rounding, and to reduce
+// a lattice.
 constexpr size_t kMaxRefitted = 16;
+constexpr size_t kMaxReduced = 24;
 
 template <class Function>
 Approximation Mapped(Approximation approximation, Function function) {
@@ -94,7 +96,11 @@ class Contest {
           Linearize(shape, Between(ideal.reference, survey_, parts), shape.With(ideal.values));
       const std::vector<Real> values(ideal.values.begin(), ideal.values.end());
       for (Row& row : rows) row.target = Dot(row.slopes, values);
-      EnterLatticePoint(shape, ideal, rows);
+      if (values.size() <= kMaxReduced) {
+        EnterLatticePoint(shape, ideal, rows);
+      } else {
+        Enter(shape.With(RoundInTurn(rows, type_)));
+      }
     }
   }
 

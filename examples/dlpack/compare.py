@@ -23,7 +23,9 @@ def compare(library: Library, name: str, x: torch.Tensor, dtype: torch.dtype) ->
 
     exact = torch.sigmoid(x.double())
     kind = torch.finfo(dtype)
-    torch.testing.assert_close(ours.double(), exact, rtol=4 * kind.eps, atol=kind.tiny * kind.eps)
+    torch.testing.assert_close(
+        ours.double(), exact, rtol=4 * kind.eps, atol=kind.tiny * kind.eps
+    )
     same = (ours == theirs).double().mean()
     print(f"{name:12}{ns[0]:12.3f}{ns[1]:10.3f}{ns[1] / ns[0]:8.1f}x{same:12.1%}")
 
@@ -37,13 +39,17 @@ def main() -> None:
     pixels = np.arange(-6, 6, dtype=np.int8).reshape(3, 4)[::-1, ::2]
     result = np.empty(pixels.shape, np.float32)
     library.bind("sigmoid", pixels, result)()
-    np.testing.assert_allclose(result, 1 / (1 + np.exp(-pixels.astype(float))), rtol=3e-7)
+    np.testing.assert_allclose(
+        result, 1 / (1 + np.exp(-pixels.astype(float))), rtol=3e-7
+    )
 
     torch.set_num_threads(1)
     torch.manual_seed(0)
     wide = torch.rand(SIDE, 2 * SIDE) * 20 - 10
     x = wide[:, :SIDE].contiguous()
-    print(f"{'ns/element':12}{'everyfloat':>12}{'PyTorch':>10}{'ratio':>9}{'same bits':>12}")
+    print(
+        f"{'ns/element':12}{'everyfloat':>12}{'PyTorch':>10}{'ratio':>9}{'same bits':>12}"
+    )
     compare(library, "f32", x, torch.float32)
     compare(library, "f16", x.half(), torch.float16)
     compare(library, "bf16", x.bfloat16(), torch.bfloat16)

@@ -27,7 +27,9 @@ class Library:
         self._check(self._c.ef_op_from_name(function.encode(), ctypes.byref(op)))
         # A capsule holds a DLManagedTensor, whose first member is the DLTensor. We only borrow it,
         # so the call must keep the capsules alive.
-        tensors = [(c, _pointer(c, b"dltensor")) for c in (x.__dlpack__(), y.__dlpack__())]
+        tensors = [
+            (c, _pointer(c, b"dltensor")) for c in (x.__dlpack__(), y.__dlpack__())
+        ]
         return lambda: self._check(
             self._c.ef_apply_tensor(op, 0, tensors[0][1], tensors[1][1], None)
         )

@@ -107,7 +107,7 @@ TEST(Fit, BoundsHoldAndAreReached) {
 
 TEST(Fit, TheProofFindsASpikeThatTheSearchMissed) {
   SetPrecision(256);
-  const Expression spike = ParseFunction("x/1000+1/(1+(1e6*(x-0.31))^2)");
+  Expression spike = ParseFunction("x/1000+1/(1+(1e6*(x-0.31))^2)");
   const Supremum found =
       Certify([&](const Rational&) { return spike; }, {0, 1}, {0.001, 1, 1, 1e-30});
   EXPECT_NEAR(found.bound.get_d(), 1.00031, 1e-9);
@@ -115,13 +115,18 @@ TEST(Fit, TheProofFindsASpikeThatTheSearchMissed) {
 }
 
 TEST(Fit, BeatsRoundingEachCoefficientAlone) {
-  Request request{.function = "exp", .domain = "0:1", .degree = "8"};
-  std::string naive;
-  for (const Fit real = Solve(request); const Rational& c : real.best.approximation.numerator) {
-    naive += (naive.empty() ? "" : ",") + Decimal(c);
+  for (Request request : {Request{.function = "exp", .domain = "0:1", .degree = "8"},
+                          Request{.function = "log", .domain = "1:4", .degree = "25"}}) {
+    std::string naive;
+    for (const Fit real = Solve(request); const Rational& c : real.best.approximation.numerator) {
+      naive += (naive.empty() ? "" : ",") + Decimal(c);
+    }
+    request.degree.reset();
+    request.coefficients = naive;
+    request.type = "f32";
+    const Fit fit = Solve(request);
+    EXPECT_LT(10 * fit.best.max_error, fit.given->max_error) << request.function;
   }
-  const Fit fit = Solve({.function = "exp", .domain = "0:1", .coefficients = naive, .type = "f32"});
-  EXPECT_LT(10 * fit.best.max_error, fit.given->max_error);
 }
 
 TEST(Fit, KeepsAZeroCoefficientZero) {
@@ -162,6 +167,8 @@ TEST(Schemes, AreExactAndTheLeastDepthIsReachedAtEveryDegree) {
 
 TEST(Command, PrintsCThatCompilesAndHasTheErrorThatItStates) {
   const std::string program = testing::TempDir() + "fit";
+  const std::string compile_and_run = "gcc-12 -std=c11 -Wall -Wextra -Werror " + program +
+                                      ".c -lm -o " + program + " && " + program;
   for (const char* options :
        {"7 --type f16 --scheme depth-optimal", "3/2 --type f32", "9 --basis chebyshev"}) {
     const std::string code =
@@ -177,8 +184,7 @@ int main(void) {
   }
   printf("reaches %.3g ", worst);
 })";
-    const auto [status, text] = test::Shell("gcc-12 -std=c11 -Wall -Wextra -Werror " + program +
-                                            ".c -lm -o " + program + " && " + program);
+    const auto [status, text] = test::Shell(compile_and_run);
     ASSERT_EQ(status, 0) << text;
     EXPECT_NE(code.find(text), std::string::npos) << code << text;
   }
