@@ -68,11 +68,11 @@ void SampleAndSearch(Patch patch, Worker worker) {
     return ExamineList(AscendingInputs(kF64, std::move(ranks)), worker);
   };
   Case worst = sample(patch.range, patch.samples);
-  for (uint64_t radius = (last - first) / 64; radius > 0 && worst.Exists(); radius /= 256) {
+  for (uint64_t radius = (last - first) / 64; radius > 0 && worst.Exists(); radius /= 16) {
     const uint64_t centre = kF64.Rank(worst.input);
     const Range around = {centre - std::min(radius, centre - first),
                           centre + std::min(radius, last - centre)};
-    KeepWorse(kF64, worst, sample(around, patch.samples / 16 + 1));
+    KeepWorse(kF64, worst, sample(around, std::min<uint64_t>(patch.samples / 16 + 1, 128)));
   }
 }
 

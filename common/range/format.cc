@@ -65,9 +65,11 @@ std::string Format::Hex(uint64_t bits) const {
 
 std::string Format::Decimal(uint64_t bits) const {
   if (IsNan(bits)) return "nan";
+  const double value = Value(bits);
+  if (std::abs(value) < 1e7 && value == std::trunc(value)) return fmt::format("{:.0f}", value);
   for (int digits = 1;; ++digits) {
-    const double shown = std::strtod(fmt::format("{:.{}g}", Value(bits), digits).c_str(), nullptr);
-    if (Nearest(shown) == bits) return fmt::format("{}", shown);
+    std::string shown = fmt::format("{:.{}g}", value, digits);
+    if (Nearest(std::strtod(shown.c_str(), nullptr)) == bits) return shown;
   }
 }
 
