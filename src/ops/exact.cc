@@ -12,7 +12,7 @@ namespace {
 // Highway's stand-ins for the rounding instructions lose the sign of a zero.
 template <class V>
 HWY_INLINE V WithSignOf(V x, V rounded) {
-  return kRoundsToIntegers ? rounded : CopySignToAbs(rounded, x);
+  return kRoundsToIntegers ? rounded : CopySign(rounded, x);
 }
 
 template <ef_op kOp, class T>

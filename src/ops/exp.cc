@@ -83,18 +83,21 @@ struct Exp {
 using Quick = Exp<kP3, Constants::kOne>;
 using Wide = Exp<kP7, Constants::kOne>;
 
-constexpr auto kRows = RowsOf(
-    EF_OP_EXP,  //
-    Row<F32, Exp<kP5>>("p5", 3.5, kStandard), Row<F32, Quick>("p3-rr1", 4096, kFast),
-    Row<F32, Exp<kP6>, kHasFma>("p6", 1, kPrecise),
-    Row<F32, Wide, !kHasFma>("f64-p7-rr1", 0.51, kPrecise),
+// clang-format off
+constexpr auto kRows = RowsOf(EF_OP_EXP,
+    Row<F32, Exp<kP5>>("p5", WithFmaElse(1.99, 2.27), kStandard),
+    Row<F32, Quick>("p3-rr1", WithFmaElse(1349, 1399), kFast),
+    Row<F32, Exp<kP6>, kHasFma>("p6", 0.9, kPrecise),
+    Row<F32, Wide, !kHasFma>("f64-p7-rr1", 0.501, kPrecise),
 
-    Row<F16, Quick>("p3-rr1", 0.9, kStandard | kFast), Row<F16, Wide>("f64-p7-rr1", 0.5, kPrecise),
-    Row<Bf16, Quick>("p3-rr1", 0.9, kStandard | kFast),
+    Row<F16, Quick>("p3-rr1", 0.664, kStandard | kFast),
+    Row<F16, Wide>("f64-p7-rr1", 0.5, kPrecise),
+    Row<Bf16, Quick>("p3-rr1", 0.52, kStandard | kFast),
     Row<Bf16, Wide>("f64-p7-rr1", 0.5, kPrecise),
 
-    Row<F64, Exp<kP11>>("p11", 2, kStandard | kFast),
+    Row<F64, Exp<kP11>>("p11", 1.5, kStandard | kFast),
     Row<F64, Libm<std::exp>, !kHasVectors>("libm", 1, kPrecise));
+// clang-format on
 
 }  // namespace
 }  // namespace everyfloat::HWY_NAMESPACE

@@ -58,19 +58,19 @@ constexpr double kQ5[] = {0x1p+0,
                           0x1.502f4c95ecb73p-7};
 
 // In floats, the roundings of a rational Q would add up to more than the bound. But 1/Q is nearly a
-// line, 2 + 2.5 z - z c(z), and the roundings of the rational c count for under a fifth as much.
+// line, 2 + 2 z - z c(z), and the roundings of the rational c count for under a fifth as much.
 struct CorrectedLineTail {
   // The numerator of c, whose denominator is the numerator of Q.
   static constexpr auto kCorrection = [] {
     std::array<double, 5> terms{};
-    for (int k = 0; k < 5; ++k) terms[k] = (k < 4 ? 2 * kP4[k + 1] : 0) + 2.5 * kP4[k] - kQ5[k + 1];
+    for (int k = 0; k < 5; ++k) terms[k] = (k < 4 ? 2 * kP4[k + 1] : 0) + 2 * kP4[k] - kQ5[k + 1];
     return terms;
   }();
 
   template <class V>
   static HWY_INLINE V Of(V z) {
     const V c = Div(Horner(z, kCorrection), Horner(z, kP4));
-    return Div(z, MulAdd(z, Splat<V>(2.5), NegMulAdd(z, c, Splat<V>(2))));
+    return Div(z, MulAdd(z, Splat<V>(2), NegMulAdd(z, c, Splat<V>(2))));
   }
 };
 
@@ -98,6 +98,7 @@ template <class Tail, const auto& kExp, Constants kConstants>
 struct Gelu {
   using Lane = LaneOf<kExp>;
   using Reduction = ExpReduction<Lane, -0.5, 8>;
+  static constexpr bool kManyConstants = true;
 
   // Rounding must not take a result below the function's minimum.
   static constexpr double kMinimum = -0.16997120747990367;
@@ -125,17 +126,19 @@ double GeluByErfc(double x) {
 using Quick = Gelu<RationalTail<kP2, kQ3>, kExpP3, Constants::kOne>;
 using Wide = Gelu<RationalTail<kP5, kQ6>, kExpP7, Constants::kOne>;
 
-constexpr auto kRows = RowsOf(
-    EF_OP_GELU,  //
-    Row<F32, Gelu<CorrectedLineTail, kExpP6, Constants::kTwo>>("line-p4q4-p6", 3.5, kStandard),
-    Row<F32, Quick>("p2q3-p3-rr1", 4096, kFast), Row<F32, Wide>("f64-p5q6-p7-rr1", 0.52, kPrecise),
+// clang-format off
+constexpr auto kRows = RowsOf(EF_OP_GELU,
+    Row<F32, Gelu<CorrectedLineTail, kExpP6, Constants::kTwo>>("line-p4q4-p6", 2.94, kStandard),
+    Row<F32, Quick>("p2q3-p3-rr1", 2044, kFast),
+    Row<F32, Wide>("f64-p5q6-p7-rr1", 0.503, kPrecise),
 
-    Row<F16, Quick>("p2q3-p3-rr1", 0.9, kStandard | kFast),
+    Row<F16, Quick>("p2q3-p3-rr1", 0.712, kStandard | kFast),
     Row<F16, Wide>("f64-p5q6-p7-rr1", 0.5, kPrecise),
-    Row<Bf16, Quick>("p2q3-p3-rr1", 0.9, kStandard | kFast),
+    Row<Bf16, Quick>("p2q3-p3-rr1", 0.512, kStandard | kFast),
     Row<Bf16, BreakingTiesUp<Wide>>("f64-p5q6-p7-rr1", 0.5, kPrecise),
 
     Row<F64, Libm<GeluByErfc>, !kHasVectors>("libm", 2, kStandard | kFast));
+// clang-format on
 
 }  // namespace
 }  // namespace everyfloat::HWY_NAMESPACE

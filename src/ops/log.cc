@@ -61,6 +61,7 @@ template <class Sum, const auto& kR>
 struct Log {
   using Lane = LaneOf<kR>;
   using Limits = std::numeric_limits<Lane>;
+  static constexpr bool kManyConstants = std::is_same_v<Sum, SmallTermsFirst>;
 
   template <class V>
   static HWY_INLINE Bits<V> Alarm(V x) {
@@ -94,17 +95,19 @@ struct Log {
 using Quick = Log<Direct, kP1>;
 using Wide = Log<SmallTermsFirst, kP7>;
 
-constexpr auto kRows = RowsOf(EF_OP_LOG,  //
-                              Row<F32, Log<Direct, kP3>>("atanh-p3", 3.5, kStandard),
-                              Row<F32, Quick>("atanh-p1", 4096, kFast),
-                              Row<F32, Log<SmallTermsFirst, kP3>>("split-atanh-p3", 1, kPrecise),
+// clang-format off
+constexpr auto kRows = RowsOf(EF_OP_LOG,
+    Row<F32, Log<Direct, kP3>>("atanh-p3", 2.85, kStandard),
+    Row<F32, Quick>("atanh-p1", 377, kFast),
+    Row<F32, Log<SmallTermsFirst, kP3>>("split-atanh-p3", WithFmaElse(0.77, 0.84), kPrecise),
 
-                              Row<F16, Quick>("atanh-p1", 0.9, kStandard | kFast),
-                              Row<F16, Wide>("f64-split-atanh-p7", 0.5, kPrecise),
-                              Row<Bf16, Quick>("atanh-p1", 0.9, kStandard | kFast),
-                              Row<Bf16, Wide>("f64-split-atanh-p7", 0.5, kPrecise),
+    Row<F16, Quick>("atanh-p1", 0.527, kStandard | kFast),
+    Row<F16, Wide>("f64-split-atanh-p7", 0.5, kPrecise),
+    Row<Bf16, Quick>("atanh-p1", 0.503, kStandard | kFast),
+    Row<Bf16, Wide>("f64-split-atanh-p7", 0.5, kPrecise),
 
-                              Row<F64, Wide>("split-atanh-p7", 1, kEveryTier));
+    Row<F64, Wide>("split-atanh-p7", 1, kEveryTier));
+// clang-format on
 
 }  // namespace
 }  // namespace everyfloat::HWY_NAMESPACE

@@ -104,9 +104,9 @@ constexpr auto kSqrtRows = RowsOf(EF_OP_SQRT,  //
 
 constexpr auto kRsqrtRows = RowsOf(
     EF_OP_RSQRT,  //
-    Row<F32, OverRootBy<MendedGuess>, kHasFma>("guess-p5", 0.7, kStandard | kPrecise),
+    Row<F32, OverRootBy<MendedGuess>, kHasFma>("guess-p5", 0.6, kStandard | kPrecise),
     Row<F32, OverRoot<float>, !kHasFma>("div", 1.5, kHasVectors ? kStandard : kStandard | kFast),
-    Row<F32, OverRoot<double>, !kHasFma>("f64-div", 0.51, kPrecise),
+    Row<F32, OverRoot<double>, !kHasFma>("f64-div", 0.501, kPrecise),
     Row<F32, OverRootBy<NewtonStep>, kHasVectors>("nr1", NewtonStep::kMaxUlp, kFast,
                                                   EF_KERNEL_USES_ESTIMATE),
     Row<F16, OverRoot<float>>("div", 0.5, kEveryTier),

@@ -48,27 +48,31 @@ using Wide = Fused<double, Coth<kCothP3>>;
 
 constexpr bool kOneStep = NewtonDivision::kSteps == 1;
 
-constexpr auto kRows = RowsOf(
-    EF_OP_SIGMOID,  //
-    Row<F32, Fused<float, TiedCothP2>, kHasFma>("tied-coth-p2-rr1", 2),
-    Row<F32, Fused<float, Coth<kCothP2>>, kHasFma>("coth-p2-rr1", 2.5, kStandard),
-    Row<F32, Fused<float, Coth<kCothP2>, Constants::kTwo>, !kHasFma>("coth-p2", 2.5, kStandard),
-    Row<F32, Quick>("coth-p1-rr1", 100, kFast),                                          //
-    Row<F32, Wide>("f64-coth-p3-rr1", 0.51, kPrecise), Row<F32, Classic<kP5>>("p5", 4),  //
-    Row<F32, Classic<kP5, 1, NewtonDivision>, kHasFma>(kOneStep ? "p5-nr1" : "p5-nr2", 4, 0,
-                                                       EF_KERNEL_USES_ESTIMATE),
-    Row<F32, Classic<kP3, 8>, kPermutesEightFloats>("lut8-p3", 4),
-    Row<F32, Classic<kP2, 64>>("lut64-p2", 4),
-    Row<F32, Classic<kP2, 64, NewtonDivision>, kHasFma>(kOneStep ? "lut64-p2-nr1" : "lut64-p2-nr2",
-                                                        4, 0, EF_KERNEL_USES_ESTIMATE),
-    Row<F32, Classic<kP1, 2048>, kHasFma>("lut2048-p1", 4),
+// clang-format off
+constexpr auto kRows = RowsOf(EF_OP_SIGMOID,
+    Row<F32, Fused<float, Coth<kCothP2>>, kHasFma>("coth-p2-rr1", 2.44, kStandard),
+    Row<F32, Quick, kHasFma>("coth-p1-rr1", 16.4, kFast),
+    Row<F32, Fused<float, Coth<kCothP2>, Constants::kTwo>, !kHasFma>("coth-p2", 2.44,
+                                                                     kStandard | kFast),
+    Row<F32, Wide>("f64-coth-p3-rr1", 0.501, kPrecise),
+    Row<F32, Fused<float, TiedCothP2>, kHasFma>("tied-coth-p2-rr1", 1.91),
+    Row<F32, Classic<kP5>>("p5", WithFmaElse(3.44, 3.55)),
+    Row<F32, Classic<kP3, 8>, kPermutesEightFloats>("lut8-p3", 2.79),
+    Row<F32, Classic<kP2, 64>>("lut64-p2", WithFmaElse(3.23, 4.12)),
+    Row<F32, Classic<kP1, 2048>, kHasFma>("lut2048-p1", 3.59),
+    // Newton's steps end within 1/8 ULP of the quotient, whoever's estimate they start from.
+    Row<F32, Classic<kP5, 1, NewtonDivision>, kHasFma>(
+        kOneStep ? "p5-nr1" : "p5-nr2", 3.7, 0, EF_KERNEL_USES_ESTIMATE),
+    Row<F32, Classic<kP2, 64, NewtonDivision>, kHasFma>(
+        kOneStep ? "lut64-p2-nr1" : "lut64-p2-nr2", 3.5, 0, EF_KERNEL_USES_ESTIMATE),
 
-    Row<F16, Quick>("coth-p1-rr1", 0.9, kStandard | kFast),
+    Row<F16, Quick>("coth-p1-rr1", 0.501, kStandard | kFast),
     Row<F16, Wide>("f64-coth-p3-rr1", 0.5, kPrecise),
-    Row<Bf16, Quick>("coth-p1-rr1", 0.9, kStandard | kFast),
+    Row<Bf16, Quick>("coth-p1-rr1", 0.501, kStandard | kFast),
     Row<Bf16, Wide>("f64-coth-p3-rr1", 0.5, kPrecise),
 
-    Row<F64, Fused<double, Coth<kCothP5>, Constants::kTwo>>("coth-p5", 3.5, kStandard | kFast));
+    Row<F64, Fused<double, Coth<kCothP5>, Constants::kTwo>>("coth-p5", 3, kStandard | kFast));
+// clang-format on
 
 }  // namespace
 }  // namespace everyfloat::HWY_NAMESPACE

@@ -35,18 +35,21 @@ struct Silu : Logistic<T, Fraction, kConstants> {
 using Quick = Silu<float, CothP1>;
 using Wide = Silu<double, Coth<kCothP3>>;
 
-constexpr auto kRows = RowsOf(
-    EF_OP_SILU,  //
-    Row<F32, Silu<float, TiedCothP2>, kHasFma>("tied-coth-p2-rr1", 3.5, kStandard),
-    Row<F32, Silu<float, Coth<kCothP2>, Constants::kTwo>, !kHasFma>("coth-p2", 3.5, kStandard),
-    Row<F32, Quick>("coth-p1-rr1", 100, kFast), Row<F32, Wide>("f64-coth-p3-rr1", 0.51, kPrecise),
+// clang-format off
+constexpr auto kRows = RowsOf(EF_OP_SILU,
+    Row<F32, Silu<float, TiedCothP2>, kHasFma>("tied-coth-p2-rr1", 2.74, kStandard),
+    Row<F32, Quick, kHasFma>("coth-p1-rr1", 22.5, kFast),
+    Row<F32, Silu<float, Coth<kCothP2>, Constants::kTwo>, !kHasFma>("coth-p2", 3.42,
+                                                                    kStandard | kFast),
+    Row<F32, Wide>("f64-coth-p3-rr1", 0.501, kPrecise),
 
-    Row<F16, Quick>("coth-p1-rr1", 0.9, kStandard | kFast),
+    Row<F16, Quick>("coth-p1-rr1", 0.501, kStandard | kFast),
     Row<F16, Wide>("f64-coth-p3-rr1", 0.5, kPrecise),
-    Row<Bf16, Quick>("coth-p1-rr1", 0.9, kStandard | kFast),
+    Row<Bf16, Quick>("coth-p1-rr1", 0.501, kStandard | kFast),
     Row<Bf16, BreakingTiesUp<Wide>>("f64-coth-p3-rr1", 0.5, kPrecise),
 
     Row<F64, Silu<double, Coth<kCothP5>, Constants::kTwo>>("coth-p5", 3.5, kStandard | kFast));
+// clang-format on
 
 }  // namespace
 }  // namespace everyfloat::HWY_NAMESPACE

@@ -3,8 +3,6 @@
 #define HWY_TARGET_INCLUDE "src/ops/sin_cos.cc"
 #include <hwy/foreach_target.h>
 
-#include <cmath>
-
 #include "src/simd/far_angle-inl.h"
 #include "src/simd/rows-inl.h"
 
@@ -96,23 +94,21 @@ struct Sine {
 };
 
 template <ef_op kOp>
-double FromLibm(double x) {
-  return kOp == EF_OP_COS ? std::cos(x) : std::sin(x);
-}
-
-template <ef_op kOp>
 constexpr auto RowsFor() {
   using Narrow = Sine<kOp, float, kHasFma ? kLeaningP9 : kP9>;
   using Wide = Sine<kOp, float, kP11>;
-  return RowsOf(
-      kOp,  //
-      Row<F32, Narrow>("p9", 3.5, kStandard | kFast), Row<F32, Wide>("f64-p11", 0.51, kPrecise),
+  // clang-format off
+  return RowsOf(kOp,
+      Row<F32, Narrow>("p9", WithFmaElse(2.81, 2.85), kStandard | kFast),
+      Row<F32, Wide>("f64-p11", 0.501, kPrecise),
 
-      Row<F16, Narrow>("p9", 0.9, kStandard | kFast), Row<F16, Wide>("f64-p11", 0.5, kPrecise),
-      Row<Bf16, Narrow>("p9", 0.9, kStandard | kFast), Row<Bf16, Wide>("f64-p11", 0.5, kPrecise),
+      Row<F16, Narrow>("p9", 0.501, kStandard | kFast),
+      Row<F16, Wide>("f64-p11", 0.5, kPrecise),
+      Row<Bf16, Narrow>("p9", 0.501, kStandard | kFast),
+      Row<Bf16, Wide>("f64-p11", 0.5, kPrecise),
 
-      Row<F64, Sine<kOp, double, kP17>>("p17", 3.5, kStandard | kFast),
-      Row<F64, Libm<FromLibm<kOp>>, !kHasVectors>("libm", 1, kPrecise));
+      Row<F64, Sine<kOp, double, kP17>>("p17", 3.5, kStandard | kFast));
+  // clang-format on
 }
 
 constexpr auto kRows = Join(RowsFor<EF_OP_SIN>(), RowsFor<EF_OP_COS>());

@@ -36,6 +36,7 @@ template <const auto& kCoefficients>
 struct Tanh {
   using Lane = LaneOf<kCoefficients>;
   using Reduction = ExpReduction<Lane, 2.0, 6>;
+  static constexpr bool kManyConstants = true;
 
   template <class V>
   static HWY_INLINE V Any(V x) {
@@ -75,17 +76,19 @@ struct RationalTanh {
   }
 };
 
-constexpr auto kRows = RowsOf(EF_OP_TANH,  //
-                              Row<F32, Tanh<kP2>>("coth-p2-rr1", 3.5, kStandard),
-                              Row<F32, RationalTanh>("p5q4", 4096, kFast),
-                              Row<F32, Tanh<kP3>>("f64-coth-p3-rr1", 0.51, kPrecise),
+// clang-format off
+constexpr auto kRows = RowsOf(EF_OP_TANH,
+    Row<F32, Tanh<kP2>>("coth-p2-rr1", WithFmaElse(2.5, 2.6), kStandard),
+    Row<F32, RationalTanh>("p5q4", 1574, kFast),
+    Row<F32, Tanh<kP3>>("f64-coth-p3-rr1", 0.501, kPrecise),
 
-                              Row<F16, RationalTanh>("p5q4", 0.9, kStandard | kFast),
-                              Row<F16, Tanh<kP3>>("f64-coth-p3-rr1", 0.5, kPrecise),
-                              Row<Bf16, RationalTanh>("p5q4", 0.9, kStandard | kFast),
-                              Row<Bf16, Tanh<kP3>>("f64-coth-p3-rr1", 0.5, kPrecise),
+    Row<F16, RationalTanh>("p5q4", 0.6, kStandard | kFast),
+    Row<F16, Tanh<kP3>>("f64-coth-p3-rr1", 0.5, kPrecise),
+    Row<Bf16, RationalTanh>("p5q4", 0.507, kStandard | kFast),
+    Row<Bf16, Tanh<kP3>>("f64-coth-p3-rr1", 0.5, kPrecise),
 
-                              Row<F64, Tanh<kP5>>("coth-p5-rr1", 3.5, kStandard | kFast));
+    Row<F64, Tanh<kP5>>("coth-p5-rr1", 3.5, kStandard | kFast));
+// clang-format on
 
 }  // namespace
 }  // namespace everyfloat::HWY_NAMESPACE

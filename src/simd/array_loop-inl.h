@@ -9,7 +9,8 @@
 //   static Bits<V> Alarm(V x);             zero in the ordinary lanes, and not in the rare ones
 //   static V Ordinary(V x);                in the ordinary lanes, the same bits as Any
 //
-// Alarm may repeat the first steps of Ordinary: the compiler computes them once.
+// Alarm may repeat the first steps of Ordinary: the compiler computes them once. An algorithm that
+// is short of registers declares kManyConstants.
 #if defined(EF_SIMD_ARRAY_LOOP_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef EF_SIMD_ARRAY_LOOP_INL_H_
 #undef EF_SIMD_ARRAY_LOOP_INL_H_
@@ -48,19 +49,23 @@ HWY_INLINE V Cheapest(V x) {
   }
 }
 
-// Four vectors at a time, up to the first four that hold a rare lane. Returns the count done.
+// Four vectors at a time, or two where four would spill, up to the first that hold a rare lane.
+// Returns the count done.
 template <class Storage, class Algorithm, class Element>
 HWY_INLINE size_t MapOrdinary(size_t n, const Element* x, Element* y) {
+  constexpr bool kFour =
+      !(kConstantsNeedRegisters && requires { requires Algorithm::kManyConstants; });
   const LanesOf<Algorithm> d;
   const size_t two = 2 * Lanes(d);
+  const size_t step = kFour ? 2 * two : two;
   size_t i = 0;
-  for (; n - i >= 2 * two; i += 2 * two) {
+  for (; n - i >= step; i += step) {
     Vec<decltype(d)> a, b, c, e;
     LoadTwo<Storage>(d, x + i, a, b);
-    LoadTwo<Storage>(d, x + i + two, c, e);
+    LoadTwo<Storage>(d, x + i + step - two, c, e);
     if (!IsOrdinary<Algorithm>(a, b, c, e)) break;
     StoreTwo<Storage>(d, Cheapest<Algorithm>(a), Cheapest<Algorithm>(b), y + i);
-    StoreTwo<Storage>(d, Cheapest<Algorithm>(c), Cheapest<Algorithm>(e), y + i + two);
+    if (kFour) StoreTwo<Storage>(d, Cheapest<Algorithm>(c), Cheapest<Algorithm>(e), y + i + two);
   }
   return i;
 }

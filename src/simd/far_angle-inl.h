@@ -36,11 +36,12 @@ HWY_INLINE V LessWholeTurns(V turns) {
 
 using HalfTurns = Nearest<double, 2>;
 
-// Takes the nearest whole number n of half turns from turns + kPhase/2, and leaves n in `tagged`.
+// For an angle of turns + rest + kPhase/2, takes the nearest whole number n of half turns from the
+// first and last terms, and leaves n in `tagged`.
 template <double kPhase, class V>
-HWY_INLINE V LessHalfTurns(V turns, V& tagged) {
+HWY_INLINE V LessHalfTurns(V turns, V rest, V& tagged) {
   const V phase = Splat<V>(kPhase / 2);
-  tagged = HalfTurns::Tagged(Add(turns, phase), 2);
+  tagged = HalfTurns::Tagged(Add(turns, Add(rest, phase)), 2);
   return Add(turns, HalfTurns::AddTimes(phase, HalfTurns::Scaled(tagged), -0.5));
 }
 
@@ -57,7 +58,7 @@ struct FarFloat {
     high = LessWholeTurns(high);
     AddProduct(x, Piece<2, 28>(x), high, low);
     V n;
-    high = LessHalfTurns<kPhase>(high, n);
+    high = LessHalfTurns<kPhase>(high, low, n);
     return HalfTurns::NegatedIfOdd(Mul(Add(high, low), Splat<V>(2 * kPi[0])), n);
   }
 
@@ -105,7 +106,7 @@ struct FarDouble {
     V sum = Add(LessWholeTurns(high0), LessWholeTurns(low0));  // Both are multiples of 2^-48.
     const V lost = AddExactly(sum, LessWholeTurns(high1));
     V n;
-    sum = LessHalfTurns<kPhase>(sum, n);
+    sum = LessHalfTurns<kPhase>(sum, high2, n);
     V rest = MulAdd(m, Piece<3>(x, j), low2);
     rest = Add(rest, AddExactly(sum, low1));
     rest = Add(rest, AddExactly(sum, high2));

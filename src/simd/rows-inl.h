@@ -15,7 +15,7 @@ namespace everyfloat::HWY_NAMESPACE {
 constexpr double WithFmaElse(double fused, double unfused) { return kHasFma ? fused : unfused; }
 
 // The array loop over `Algorithm`, as a kernel of this target if kHere. `max_ulp` is the
-// evaluator's worst error, rounded up.
+// evaluator's worst error, rounded up; for f64, which can only be sampled, it leaves a margin.
 template <class Storage, class Algorithm, bool kHere = true>
 constexpr auto Row(std::string_view variant, double max_ulp, unsigned default_for = 0,
                    unsigned flags = 0) {

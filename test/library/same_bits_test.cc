@@ -13,8 +13,8 @@ namespace {
 // Changing a default kernel changes its function's digest: the failure gives the new one.
 const std::map<ef_op, uint32_t> kDigests = {
     {EF_OP_SIGMOID, 4080155559},   {EF_OP_TANH, 3065320042},        {EF_OP_SILU, 4263658302},
-    {EF_OP_GELU, 1671357043},      {EF_OP_EXP, 100716809},          {EF_OP_LOG, 3068017340},
-    {EF_OP_SIN, 756778467},        {EF_OP_COS, 1923441200},         {EF_OP_SQRT, 2991460250},
+    {EF_OP_GELU, 2782457617},      {EF_OP_EXP, 100716809},          {EF_OP_LOG, 3068017340},
+    {EF_OP_SIN, 340238015},        {EF_OP_COS, 117190814},          {EF_OP_SQRT, 2991460250},
     {EF_OP_RSQRT, 3296654423},     {EF_OP_ABS, 1402025964},         {EF_OP_SQUARE, 623164618},
     {EF_OP_FLOOR, 3347817159},     {EF_OP_CEIL, 2591434236},        {EF_OP_ROUND, 640983244},
     {EF_OP_ROUND_EVEN, 483537423}, {EF_OP_LOGICAL_NOT, 3615110952},
