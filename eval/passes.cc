@@ -204,7 +204,9 @@ Classes Classify(const Rules& shared, size_t n, Batch& batch) {
     const auto at_zero = IfThenElse(Lt(x, zero), All(rules.at_zero[1]), All(rules.at_zero[0]));
     const auto read_as_zero = And(subnormal, Or(Eq(y, at_zero), tiny_is_unbound));
     const auto written_as_zero = And(tiny, Or(is_zero, tiny_is_unbound));
-    const auto faithful = And(has_error, Lt(error, All(1)));
+    // A zero next to f is no flush, but a rounding; unless it could then break a bound under 1 ULP.
+    const auto faithful =
+        And(has_error, Lt(error, IfThenElse(tiny_is_unbound, All(0.5 + 0x1p-53), All(1))));
     const auto flushed =
         AndNot(faithful, And(differs, Or(read_as_zero, AndNot(special, written_as_zero))));
 

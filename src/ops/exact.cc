@@ -31,7 +31,11 @@ struct Exact {
       const V half = CopySignToAbs(Splat<V>(0.5 - Pow2(-2 - kFractionBits<T>)), x);
       return WithSignOf(x, Trunc(Add(x, half)));
     }
-    if constexpr (kOp == EF_OP_LOGICAL_NOT) return IfThenElseZero(Eq(x, Splat<V>(0)), Splat<V>(1));
+    if constexpr (kOp == EF_OP_LOGICAL_NOT) {
+      // By its bits, so that a subnormal is not zero even if the caller flushes them.
+      const auto zero = Eq(Opaque(ShiftLeft<1>(ToBits(x))), SplatBits<V>(0));
+      return IfThenElseZero(RebindMask(DFromV<V>(), zero), Splat<V>(1));
+    }
   }
 };
 

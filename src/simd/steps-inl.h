@@ -72,6 +72,15 @@ HWY_INLINE V Within(V x, double low, double high) {
   return AtMost(AtLeast(x, low), high);
 }
 
+// Hides where a vector came from, to stop a rewrite that Clang would make on x86.
+template <class V>
+HWY_INLINE V Opaque(V v) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+  asm("" : "+v"(v.raw));
+#endif
+  return v;
+}
+
 // The lanes in which an algorithm's Alarm is raised.
 template <class V>
 HWY_INLINE auto IsRare(Bits<V> alarm) {

@@ -67,16 +67,6 @@ HWY_INLINE auto FloatsForHalves(V v) {
   }
 }
 
-// Hides where a vector came from. Clang would otherwise compare the halves rather than the floats,
-// which on x86 it does one lane at a time.
-template <class V>
-HWY_INLINE V Opaque(V v) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-  asm("" : "+v"(v.raw));
-#endif
-  return v;
-}
-
 struct F16 {
   using Element = uint16_t;
   static constexpr ef_type kType = EF_TYPE_F16;
@@ -85,6 +75,7 @@ struct F16 {
   static HWY_INLINE Vec<D> Widen(D d, Elements elements) {
     if constexpr (kConvertsF16) {
       const auto halves = BitCast(Rebind<hwy::float16_t, D>(), elements);
+      // Clang would otherwise compare the halves, not the floats, and one lane at a time.
       return F32::Widen(d, Opaque(PromoteTo(Rebind<float, D>(), halves)));
     } else {
       return F32::Widen(d, EachLane<fp16_ieee_to_fp32_value>(elements));
