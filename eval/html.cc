@@ -20,7 +20,7 @@ Json KernelData(const Accuracy& accuracy) {
                  {"bound", accuracy.bound ? Json(*accuracy.bound) : Json()}};
   if (!accuracy.tally.statistics) return kernel;
   const Statistics& statistics = *accuracy.tally.statistics;
-  kernel["worst"] = UlpText(accuracy.MaxUlp());
+  kernel["worst"] = (accuracy.exhaustive ? "" : "≥ ") + UlpText(accuracy.MaxUlp());
   kernel["example"] = accuracy.worst.Exists() ? accuracy.Example(accuracy.worst) : "";
   kernel["coverage"] = Coverage(accuracy);
   kernel["mean"] = statistics.MeanUlp();

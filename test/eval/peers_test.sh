@@ -12,4 +12,4 @@ finds() {
 }
 
 finds 'FAIL special.* gave 1, not nan' highway --at nan
-finds ' 4\.[89][0-9]*e\+06 ' xnnpack --range=-87.33:20
+finds ' 4\.[89][0-9]*e\+06 ' xnnpack-operator --range=-87.33:20
