@@ -5,6 +5,7 @@ Usage: python compare.py PATH/libeveryfloat.so
 
 import sys
 import timeit
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,10 @@ SIDE = 256
 def compare(library: Library, name: str, x: torch.Tensor, dtype: torch.dtype) -> None:
     """Checks one case against sigmoid in f64, and times the two in turns."""
     ours, theirs = (torch.empty(x.shape, dtype=dtype) for _ in range(2))
-    calls = [library.bind("sigmoid", x, ours), partial(torch.sigmoid, x, out=theirs)]
+    calls: list[Callable[[], object]] = [
+        library.bind("sigmoid", x, ours),
+        partial(torch.sigmoid, x, out=theirs),
+    ]
     turns = [[timeit.timeit(call, number=4) for call in calls] for _ in range(60)]
     ns = np.min(turns, axis=0) * 1e9 / (4 * x.numel())
 
