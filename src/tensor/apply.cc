@@ -14,7 +14,7 @@ static_assert(int{kF32} == EF_TYPE_F32 && int{kF16} == EF_TYPE_F16 && int{kBf16}
               int{kF64} == EF_TYPE_F64);
 
 // kElementCount if it is none of ours.
-Element ElementOf(DLDataType type) {
+[[gnu::always_inline]] inline Element ElementOf(DLDataType type) {
   const int bits = type.bits;
   switch (type.code) {
     case kDLFloat:
@@ -78,7 +78,7 @@ void Map(const Layout& layout, pthreadpool_t pool, const Step& step) {
 }
 
 // Every input is read before any output is written, so the two may share memory in any way.
-void RunConverting(const Pipeline& pipeline, size_t n, const void* x, void* y) {
+[[gnu::noinline]] void RunConverting(const Pipeline& pipeline, size_t n, const void* x, void* y) {
   Block block;
   if (pipeline.widen) pipeline.widen(n, x, block.bytes);
   pipeline.kernel->run(n, pipeline.widen ? block.bytes : x, pipeline.narrow ? block.bytes : y);
@@ -110,12 +110,7 @@ bool IsOneArray(const Layout& layout, pthreadpool_t pool) {
   if (layout.count == 0) return EF_OK;
 
   if (in != out) {
-    const auto step = [&](size_t n, const void* a, void* b) { RunConverting(pipeline, n, a, b); };
-    if (layout.count <= kTileElements && IsOneArray(layout, pool)) {
-      step(layout.count, layout.x, layout.y);
-    } else {
-      Map(layout, pool, step);
-    }
+    Map(layout, pool, [&](size_t n, const void* a, void* b) { RunConverting(pipeline, n, a, b); });
   } else if (IsOneArray(layout, pool)) {
     pipeline.kernel->run(layout.count, layout.x, layout.y);
   } else {
@@ -148,12 +143,17 @@ using namespace everyfloat::tensor;
 ef_status ef_apply_tensor(ef_op op, ef_accuracy accuracy, const DLTensor* x, DLTensor* y,
                           pthreadpool_t pool) {
   if (x == nullptr || y == nullptr) return EF_ERROR_INVALID_ARGUMENT;
-  const Element type = ElementOf(x->dtype);
-  const size_t n = type <= kF64 ? LengthIfPlain(*x, *y) : 0;
-  if (n == 0 || n >= kMinParallelElements) return Apply(op, accuracy, x, y, pool);
-  return ef_apply(op, static_cast<ef_type>(type), accuracy, n,
-                  static_cast<const std::byte*>(x->data) + x->byte_offset,
-                  static_cast<std::byte*>(y->data) + y->byte_offset);
+  const Element in = ElementOf(x->dtype);
+  const Element out = ElementOf(y->dtype);
+  const size_t n = in != kElementCount && out <= kF64 ? LengthIfPlain(*x, *y) : 0;
+  if (n == 0 || n > kTileElements) return Apply(op, accuracy, x, y, pool);
+  const void* from = static_cast<const std::byte*>(x->data) + x->byte_offset;
+  void* to = static_cast<std::byte*>(y->data) + y->byte_offset;
+  if (in == out) return ef_apply(op, static_cast<ef_type>(in), accuracy, n, from, to);
+  Pipeline pipeline;
+  const ef_status status = Choose(op, accuracy, in, out, pipeline);
+  if (status == EF_OK) RunConverting(pipeline, n, from, to);
+  return status;
 }
 
 ef_status ef_quantized_run_tensor(const ef_quantized_plan* plan, const DLTensor* x, DLTensor* y,

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "everyfloat/tensor.h"
 
@@ -31,11 +30,11 @@ struct Layout {
 ef_status Pair(const DLTensor& x, const DLTensor& y, Layout& layout);
 
 // A shortcut for the commonest case, where Pair would cost more than the kernel. If the tensors are
-// sound, row-major, not empty, and of the type of x, gives their length. Otherwise gives 0.
+// sound, row-major and not empty, gives their length. Otherwise gives 0.
 inline size_t LengthIfPlain(const DLTensor& x, const DLTensor& y) {
   if (x.device.device_type != kDLCPU || y.device.device_type != kDLCPU || x.dtype.lanes != 1 ||
-      std::memcmp(&x.dtype, &y.dtype, sizeof x.dtype) != 0 || x.ndim != y.ndim || x.ndim < 0 ||
-      x.ndim > EF_TENSOR_MAX_RANK || !x.shape || !y.shape || !x.data || !y.data) {
+      y.dtype.lanes != 1 || x.ndim != y.ndim || x.ndim < 0 || x.ndim > EF_TENSOR_MAX_RANK ||
+      !x.shape || !y.shape || !x.data || !y.data) {
     return 0;
   }
   constexpr uint64_t kSmall = uint64_t{1} << 31;  // Nothing below can then overflow.
@@ -48,12 +47,14 @@ inline size_t LengthIfPlain(const DLTensor& x, const DLTensor& y) {
       return 0;
     }
   }
-  const uintptr_t size = x.dtype.bits / 8;
+  const uintptr_t x_size = x.dtype.bits / 8;
+  const uintptr_t y_size = y.dtype.bits / 8;
   const uintptr_t from = reinterpret_cast<uintptr_t>(x.data) + x.byte_offset;
   const uintptr_t to = reinterpret_cast<uintptr_t>(y.data) + y.byte_offset;
-  const bool apart = to - from >= length * size && from - to >= length * size;
-  const bool sound = (x.byte_offset | y.byte_offset) < kSmall && ((from | to) & (size - 1)) == 0;
-  return sound && (apart || from == to) ? length : 0;
+  const bool apart = to - from >= length * x_size && from - to >= length * y_size;
+  const bool aligned = ((from & (x_size - 1)) | (to & (y_size - 1))) == 0;
+  const bool sound = aligned && (x.byte_offset | y.byte_offset) < kSmall;
+  return sound && (apart || (from == to && x_size == y_size)) ? length : 0;
 }
 
 // Pairs a valid x with an imaginary y, in which an element's offset is its row-major index.
