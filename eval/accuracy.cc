@@ -19,7 +19,7 @@ bool FlushesAreWithinBound(const Accuracy& accuracy) {
 }  // namespace
 
 std::string UlpText(double ulp) {
-  const std::string nearest = fmt::format("{:.6g}", ulp);
+  std::string nearest = fmt::format("{:.6g}", ulp);
   if (std::strtod(nearest.c_str(), nullptr) >= ulp) return nearest;
   return fmt::format("{:.6g}", ulp + 0.5 * std::pow(10, std::floor(std::log10(ulp)) - 5));
 }

@@ -46,6 +46,7 @@ Kernel ScalarKernel(void* address) {
   return
       [call = reinterpret_cast<Register (*)(Register)>(address)](size_t n, const void* x, void* y) {
         for (size_t i = 0; i < n; ++i) {
+          // NOLINTNEXTLINE(bugprone-signed-char-misuse): the ABI extends the sign.
           const auto input = static_cast<Word>(static_cast<const Element*>(x)[i]);
           const auto output = std::bit_cast<Word>(call(std::bit_cast<Register>(input)));
           static_cast<Element*>(y)[i] = static_cast<Element>(output);

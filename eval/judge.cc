@@ -97,9 +97,8 @@ void Judge::CheckMonotonic(std::span<const uint64_t> inputs, std::span<const uin
     const double a = format_.Value(inputs[i - 1]);
     const double b = format_.Value(inputs[i]);
     const double rise = format_.Value(outputs[i]) - format_.Value(outputs[i - 1]);
-    // -0 and +0 are not compared: rsqrt leaps between them.
-    if (a < b && rise != 0 && rise * reference_.direction(a, b) < 0 &&
-        !(std::signbit(a) && !std::signbit(b) && std::isinf(rules_.at_zero[0]))) {
+    const bool spans_pole = std::signbit(a) && !std::signbit(b) && std::isinf(rules_.at_zero[0]);
+    if (a < b && rise != 0 && rise * reference_.direction(a, b) < 0 && !spans_pole) {
       tally_.Note(format_, kNotMonotonic, {1, inputs[i], outputs[i], outputs[i - 1]});
     }
   }

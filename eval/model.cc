@@ -101,7 +101,8 @@ Model Model::Fit(const Reference& reference, Span span) {
   const double from_nodes = 2.5 * 0x1p-45 * (centre + swing);
   const double from_rounding = 0x1p-42 * swing + 0x1p-49 * centre;
   const double allowed = kReferenceTolerance * std::max(centre - swing, 0x1p-126);
-  if (!(swing <= centre && remainder + from_nodes + from_rounding <= allowed)) return model;
+  const bool is_close = swing <= centre && remainder + from_nodes + from_rounding <= allowed;
+  if (!is_close) return model;
   model.kind = kPolynomial;
   Enclose(model);
   return model;

@@ -38,7 +38,7 @@ TEST(Range, RefusesWhatIsNoRange) {
 TEST(Format, Every16BitValueReadsBackAndIsInOrder) {
   for (const ef_type type : {EF_TYPE_F16, EF_TYPE_BF16}) {
     const Format format = Format::Of(type);
-    const Range numbers = Range::Between(format, -INFINITY, INFINITY);
+    const Range numbers = Range::Between(format, -HUGE_VAL, HUGE_VAL);
     for (uint64_t rank = numbers.first; rank < numbers.last; ++rank) {
       const uint64_t bits = format.AtRank(rank);
       ASSERT_EQ(format.Nearest(format.Value(bits)), bits);
