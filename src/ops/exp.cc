@@ -95,7 +95,7 @@ constexpr auto kRows = RowsOf(EF_OP_EXP,
     Row<Bf16, Quick>("p3-rr1", 0.52, kStandard | kFast),
     Row<Bf16, Wide>("f64-p7-rr1", 0.5, kPrecise),
 
-    Row<F64, Exp<kP11>>("p11", 1.5, kStandard | kFast),
+    Row<F64, Exp<kP11>>("p11", WithFmaElse(1, 1.5), kHasFma ? kEveryTier : kStandard | kFast),
     Row<F64, Libm<std::exp>, !kHasVectors>("libm", 1, kPrecise));
 // clang-format on
 

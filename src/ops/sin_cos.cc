@@ -59,12 +59,14 @@ struct Sine {
   static HWY_INLINE V Ordinary(V x) {
     return OfReduced(Reduced(x));
   }
+  // Ordinary already gives NaN for NaN and the infinities.
+  template <class V>
+  static HWY_INLINE auto NeedsAny(V x) {
+    return And(IsRare<V>(Alarm(x)), IsFinite(x));
+  }
   template <class V>
   static HWY_INLINE V Any(V x) {
-    // Reduced already gives NaN for NaN and the infinities.
-    const auto far = And(IsRare<V>(Alarm(x)), IsFinite(x));
-    if (AllFalse(DFromV<V>(), far)) return Ordinary(x);
-    return OfReduced(IfThenElse(far, FarReduced<Input, kPhase>(x), Reduced(x)));
+    return OfReduced(IfThenElse(NeedsAny(x), FarReduced<Input, kPhase>(x), Reduced(x)));
   }
 
  private:

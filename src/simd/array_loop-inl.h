@@ -9,8 +9,9 @@
 //   static Bits<V> Alarm(V x);             zero in the ordinary lanes, and not in the rare ones
 //   static V Ordinary(V x);                in the ordinary lanes, the same bits as Any
 //
-// Alarm may repeat the first steps of Ordinary: the compiler computes them once. An algorithm that
-// is short of registers declares kManyConstants.
+// Alarm may repeat the first steps of Ordinary: the compiler computes them once. Where Any is very
+// dear, a mask NeedsAny(x) can clear false alarms. An algorithm that is short of registers sets
+// kManyConstants.
 #if defined(EF_SIMD_ARRAY_LOOP_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef EF_SIMD_ARRAY_LOOP_INL_H_
 #undef EF_SIMD_ARRAY_LOOP_INL_H_
@@ -78,6 +79,12 @@ HWY_NOINLINE void MapRare(size_t n, const Element* x, Element* y) {
   for (size_t i = 0; i < n; i += 2 * Lanes(d)) {
     Vec<decltype(d)> a, b;
     LoadTwo<Storage>(d, x + i, a, b);
+    if constexpr (requires { Algorithm::NeedsAny(a); }) {
+      if (AllFalse(d, Or(Algorithm::NeedsAny(a), Algorithm::NeedsAny(b)))) {
+        StoreTwo<Storage>(d, Algorithm::Ordinary(a), Algorithm::Ordinary(b), y + i);
+        continue;
+      }
+    }
     StoreTwo<Storage>(d, Algorithm::Any(a), Algorithm::Any(b), y + i);
   }
 }

@@ -145,7 +145,7 @@ struct FarDouble {
 
 // (-1)^n t, where x + kPhase pi = n pi + t and |t| <= pi/2, for a finite x from 2^8 up in size.
 template <class Input, double kPhase, class V>
-HWY_NOINLINE V FarReduced(V x) {
+HWY_INLINE V FarReduced(V x) {
   if constexpr (sizeof(Input) == 8) {
     return FarDouble<kPhase>::Of(x);
   } else {
