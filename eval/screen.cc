@@ -110,8 +110,9 @@ Screening Screen(const Model& model, const Rules& rules, std::span<const uint32_
     return model.negative ? -magnitude : magnitude;
   };
   const auto in_range = [&](double v) { return rules.lowest <= v && v <= rules.highest; };
-  const bool may_be_flushed = model.low < rules.tiny && screening.worst >= 1 &&
-                              (result.least == 0 || rules.tiny_is_unbound);
+  const bool may_be_flushed =
+      model.low < rules.tiny &&
+      (rules.tiny_is_unbound ? screening.worst > 0.5 : screening.worst >= 1 && result.least == 0);
   screening.is_sound = in_range(value(result.least)) && in_range(value(result.greatest)) &&
                        !may_be_flushed && (!rules.always_exact || screening.worst < 0.5);
   if (rules.always_exact && screening.is_sound) screening.worst = 0;
