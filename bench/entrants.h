@@ -49,7 +49,9 @@ std::vector<const ef_kernel*> AvailableKernels(Function function);
 const ef_kernel* DefaultAmong(const std::vector<const ef_kernel*>& kernels, ef_accuracy accuracy);
 
 // "avx2/p5" for "f32-sigmoid/avx2/p5".
-inline std::string WithoutFunction(const std::string& name) { return name.substr(name.find('/') + 1); }
+inline std::string WithoutFunction(const std::string& name) {
+  return name.substr(name.find('/') + 1);
+}
 
 inline constexpr ef_accuracy kTiers[] = {EF_ACCURACY_PRECISE, EF_ACCURACY_STANDARD,
                                          EF_ACCURACY_FAST, EF_ACCURACY_CUSTOM};

@@ -12,7 +12,8 @@ namespace everyfloat {
 inline std::vector<Function> ParseFunctions(const std::vector<std::string>& names) {
   std::vector<Function> functions;
   for (const std::string& name : names) {
-    for (const Function f : name == "all" ? Function::AllFloat() : std::vector{Function::Parse(name)}) {
+    for (const Function f :
+         name == "all" ? Function::AllFloat() : std::vector{Function::Parse(name)}) {
       if (std::ranges::count(functions, f) == 0) functions.push_back(f);
     }
   }

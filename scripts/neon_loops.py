@@ -14,7 +14,9 @@ ITERATIONS = 100
 
 
 def output_of(command: list[str], text: str = "") -> str:
-    return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        command, input=text, capture_output=True, text=True, check=True
+    ).stdout
 
 
 def vectors_stored(loop: list[str]) -> int:
@@ -24,7 +26,10 @@ def vectors_stored(loop: list[str]) -> int:
 
 def inner_loop(body: str) -> list[str]:
     """The shortest loop that stores results: from a backward branch's target to the branch."""
-    code = [(int(at, 16), text) for at, text in re.findall(r"^ *(\w+):\t(.*)", body, re.M)]
+    code = [
+        (int(at, 16), text)
+        for at, text in re.findall(r"^ *(\w+):\t(.*)", body, re.MULTILINE)
+    ]
     loops = []
     for end, text in code:
         if branch := re.match(r"(?:b|b\.\w+|cbn?z)\t(?:\w+, )?(\w+) <", text):
@@ -40,20 +45,35 @@ def cycles(loop: list[str], core: str) -> float:
 
 
 def main(library: str) -> None:
-    listing = output_of(["aarch64-linux-gnu-objdump", "-dC", "--no-show-raw-insn", library])
+    listing = output_of(
+        ["aarch64-linux-gnu-objdump", "-dC", "--no-show-raw-insn", library]
+    )
     columns = ["Algorithm", "Instructions", "Spills", "Reloads", "Scalar", *CORES]
     print("| " + " | ".join(columns) + " |\n" + "| --- " * len(columns) + "|")
     for function in listing.split("\n\n"):
-        title = re.sub(r"everyfloat::|N_NEON\w+::|\(anonymous namespace\)::", "", function)
+        title = re.sub(
+            r"everyfloat::|N_NEON\w+::|\(anonymous namespace\)::", "", function
+        )
         name = re.match(r"\w+ <void MapMany<F32, (.*), float>\(", title)
         if not name or "N_NEON" not in function.split("\n")[0]:
             continue
         loop = inner_loop(function)
         spills = sum("[sp" in line and line.startswith("st") for line in loop)
         reloads = sum("[sp" in line and line.startswith("ld") for line in loop)
-        scalar = sum(bool(re.match(r"bl\t|f(?!mov)\w+\t[sd]\d+,", line)) for line in loop)
+        scalar = sum(
+            bool(re.match(r"bl\t|f(?!mov)\w+\t[sd]\d+,", line)) for line in loop
+        )
         timings = [f"{cycles(loop, core) / vectors_stored(loop):.1f}" for core in CORES]
-        print(f"| `{name[1]}`", len(loop), spills, reloads, scalar, *timings, sep=" | ", end=" |\n")
+        print(
+            f"| `{name[1]}`",
+            len(loop),
+            spills,
+            reloads,
+            scalar,
+            *timings,
+            sep=" | ",
+            end=" |\n",
+        )
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ namespace everyfloat {
 // What a profile says. If `status` is not EF_OK, its picks mean nothing.
 struct ProfilePicks {
   ef_status status = EF_OK;
-  int line = 0;                                                                // Of the fault.
+  int line = 0;                                                                  // Of the fault.
   const ef_kernel* kernels[EF_OP_COUNT][EF_TYPE_COUNT][EF_ACCURACY_COUNT] = {};  // Null: no pick.
 };
 

@@ -21,8 +21,11 @@ Action DeclareInfo(CLI::App& command) {
   everyfloat info f16-tanh f64-exp
   everyfloat info --profile fleet.profile
   EVERYFLOAT_MAX_ISA=sse4 everyfloat info f32-sigmoid)");
-  command.add_option("function", options->functions, "Such as f32-sigmoid; or all. By default, f32's");
-  command.add_option("--profile", options->profile, "Show this profile's effect; exit 2 if it cannot be used here")
+  command.add_option("function", options->functions,
+                     "Such as f32-sigmoid; or all. By default, f32's");
+  command
+      .add_option("--profile", options->profile,
+                  "Show this profile's effect; exit 2 if it cannot be used here")
       ->type_name("FILE");
   return [options] {
     fmt::print("{}", Info(ParseFunctions(options->functions), options->profile));
@@ -32,13 +35,15 @@ Action DeclareInfo(CLI::App& command) {
 
 Action DeclareList(CLI::App& command) {
   const auto options = std::make_shared<Options>();
-  command.footer(R"(Notes: `estimate` uses a hardware estimate; `flushes` may give zero for results under 2^-100;
+  command.footer(
+      R"(Notes: `estimate` uses a hardware estimate; `flushes` may give zero for results under 2^-100;
 `unavailable` cannot run on this CPU, or is ruled out by EVERYFLOAT_MAX_ISA.
 
 Examples:
   everyfloat list
   everyfloat list f32-sigmoid s8-tanh)");
-  command.add_option("function", options->functions, "Such as f32-sigmoid. By default, every kernel");
+  command.add_option("function", options->functions,
+                     "Such as f32-sigmoid. By default, every kernel");
   return [options] {
     fmt::print("{}", List(ParseFunctions(options->functions)));
     return Verdict::kPass;

@@ -65,10 +65,11 @@ void ConfineTo(const std::vector<int>& cpus) {
   cpu_set_t set;
   CPU_ZERO(&set);
   for (const int cpu : cpus) {
- if (cpu >= 0 && cpu < CPU_SETSIZE) CPU_SET(cpu, &set);
-}
+    if (cpu >= 0 && cpu < CPU_SETSIZE) CPU_SET(cpu, &set);
+  }
   if (sched_setaffinity(0, sizeof set, &set) != 0) {
-    throw Error("cannot run on CPU {}; give --cpu one of {}", fmt::join(cpus, ", "), fmt::join(AllowedCpus(), ", "));
+    throw Error("cannot run on CPU {}; give --cpu one of {}", fmt::join(cpus, ", "),
+                fmt::join(AllowedCpus(), ", "));
   }
 }
 
