@@ -3,11 +3,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "test/library/support.h"
 
 namespace everyfloat {
 namespace {
+
+constexpr double kInf = std::numeric_limits<double>::infinity();
 
 enum Check { kExact, kBound };
 
@@ -27,8 +30,8 @@ constexpr Case kCases[] = {
     {"sigmoid", "f32", -100.0, 3.720075976020835963e-44, kBound,
      "subnormal result flushed to zero"},
     {"sigmoid", "f32", NAN, NAN, kExact, "NaN turned into a number"},
-    {"sigmoid", "f32", INFINITY, 1, kExact, "limit missed"},
-    {"sigmoid", "f32", -INFINITY, 0, kExact, "limit missed"},
+    {"sigmoid", "f32", kInf, 1, kExact, "limit missed"},
+    {"sigmoid", "f32", -kInf, 0, kExact, "limit missed"},
     {"sigmoid", "f32", 0, 0.5, kExact, "exact point missed"},
     {"sigmoid", "bf16", 5.5, 0.99592986228410387267, kBound, "fell as the input rose to 5.75"},
     {"sigmoid", "bf16", 5.75, 0.9968273171575148105, kBound, "fell below the result for 5.5"},
@@ -41,16 +44,16 @@ constexpr Case kCases[] = {
     {"log", "f32", 9.99994610111476e-41, -92.103409109664876904, kBound, "subnormal input misread"},
     {"log", "f32", 0.9999997615814209, -2.3841860752327644791e-7, kBound,
      "no relative accuracy near 1"},
-    {"log", "f32", INFINITY, INFINITY, kExact, "finite result"},
+    {"log", "f32", kInf, kInf, kExact, "finite result"},
     {"cos", "f32", 10000000000.0, 0.87311962267685600118, kBound, "result far outside [-1, 1]"},
     {"cos", "f64", 0, 1, kExact, "exact point missed"},
-    {"sqrt", "f32", INFINITY, INFINITY, kExact, "NaN from x * rsqrt(x)"},
+    {"sqrt", "f32", kInf, kInf, kExact, "NaN from x * rsqrt(x)"},
     {"sqrt", "f32", -0.0, -0.0, kExact, "treated as negative"},
     {"rsqrt", "f32", 9.99994610111476e-41, 1.0000026949551561567e+20, kBound,
      "subnormal input read as zero"},
     {"gelu", "f32", -5.5, -1.0444259356238245661e-7, kBound, "negative tail lost to cancellation"},
-    {"gelu", "f32", INFINITY, INFINITY, kExact, "NaN"},
-    {"gelu", "f32", -INFINITY, -0.0, kExact, "NaN from infinity times zero"},
+    {"gelu", "f32", kInf, kInf, kExact, "NaN"},
+    {"gelu", "f32", -kInf, -0.0, kExact, "NaN from infinity times zero"},
     {"gelu", "f16", 32768.0, 32768.0, kBound, "overflow in the vector body only"},
     {"round", "f32", 2.5, 3, kExact, "tie rule"},
     {"round-even", "f32", 2.5, 2, kExact, "tie rule"},
